@@ -1,0 +1,138 @@
+AM_CPPFLAGS = -include config.h -I$(top_srcdir)
+AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+if WERROR
+AM_CFLAGS += -Werror -Wshadow -Wconversion -Wformat=2 -Wmissing-prototypes -Wstrict-prototypes \
+	-Wundef -Wvla -Wwrite-strings
+endif
+if SANITIZERS
+AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+# Each library comes with those below it.
+OP_LIBS = libop.a -lpfm -liberty
+DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf -lzstd -lz
+COLLECTOR_LIBS = libcollector.a $(DB_LIBS)
+PP_LIBS = libpp.a $(DB_LIBS) -lbfd
+CLI_LIBS = libcli.a -lpopt
+
+noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a
+bin_PROGRAMS = opannotate opcontrol operf ophelp opreport oprofiled
+
+libop_a_SOURCES = \
+	libop/base/clock.h \
+	libop/base/error.c libop/base/error.h \
+	libop/base/file.c libop/base/file.h \
+	libop/base/image_id.h \
+	libop/base/index.c libop/base/index.h \
+	libop/base/memory.h \
+	libop/base/pool.c libop/base/pool.h \
+	libop/base/text.c libop/base/text.h \
+	libop/base/vec.h \
+	libop/cpu.c libop/cpu.h \
+	libop/events/access.c libop/events/access.h \
+	libop/events/event.h \
+	libop/events/generic.c libop/events/generic.h \
+	libop/events/native.c libop/events/native.h \
+	libop/events/resolve.c libop/events/resolve.h \
+	libop/events/spec.c libop/events/spec.h \
+	libop/settings/paths.h \
+	libop/settings/recording.c libop/settings/recording.h
+
+libcli_a_SOURCES = \
+	libcli/cli.c libcli/cli.h
+
+libdb_a_SOURCES = \
+	libdb/data.c libdb/data.h \
+	libdb/format/block.c libdb/format/block.h \
+	libdb/format/codec.h \
+	libdb/format/decode.c \
+	libdb/format/encode.c \
+	libdb/format/wire.h \
+	libdb/run.c libdb/run.h \
+	libdb/session/directory.c libdb/session/directory.h \
+	libdb/session/fold.c libdb/session/fold.h \
+	libdb/session/manifest.c libdb/session/manifest.h \
+	libdb/session/reader.c libdb/session/reader.h \
+	libdb/session/store.c libdb/session/store.h \
+	libdb/session/tree.c libdb/session/tree.h \
+	libdb/session/writer.c libdb/session/writer.h
+
+libimage_a_SOURCES = \
+	libimage/debug_file.c libimage/debug_file.h \
+	libimage/elf_file.c libimage/elf_file.h \
+	libimage/segments.c libimage/segments.h \
+	libimage/vmlinux.c libimage/vmlinux.h
+
+libcollector_a_SOURCES = \
+	daemon/collector.c daemon/collector.h \
+	daemon/count/counter.c daemon/count/counter.h \
+	daemon/count/recorder.c daemon/count/recorder.h \
+	daemon/count/tally.c daemon/count/tally.h \
+	daemon/kernel/kallsyms.c daemon/kernel/kallsyms.h \
+	daemon/kernel/kernel_map.c daemon/kernel/kernel_map.h \
+	daemon/kernel/modules.c daemon/kernel/modules.h \
+	daemon/source/perf_parse.c daemon/source/perf_parse.h \
+	daemon/source/perf_ring.c daemon/source/perf_ring.h \
+	daemon/source/perf_set.c daemon/source/perf_set.h \
+	daemon/source/perf_source.c daemon/source/perf_source.h \
+	daemon/source/proc_scan.c daemon/source/proc_scan.h \
+	daemon/source/record.h \
+	daemon/source/sideband.c daemon/source/sideband.h \
+	daemon/source/source.h \
+	daemon/space/address_space.c daemon/space/address_space.h \
+	daemon/space/catalog.c daemon/space/catalog.h \
+	daemon/space/code.c daemon/space/code.h \
+	daemon/space/mapped_file.c daemon/space/mapped_file.h \
+	daemon/space/name_table.c daemon/space/name_table.h \
+	daemon/space/processes.c daemon/space/processes.h \
+	daemon/space/vdso.c daemon/space/vdso.h
+
+libpp_a_SOURCES = \
+	libpp/model/order.c libpp/model/order.h \
+	libpp/model/profile.c libpp/model/profile.h \
+	libpp/model/sources.c libpp/model/sources.h \
+	libpp/model/summary.c libpp/model/summary.h \
+	libpp/model/symbols.c libpp/model/symbols.h \
+	libpp/select/columns.c libpp/select/columns.h \
+	libpp/select/explain.c libpp/select/explain.h \
+	libpp/select/image_pattern.c libpp/select/image_pattern.h \
+	libpp/select/selection.c libpp/select/selection.h \
+	libpp/select/spec.c libpp/select/spec.h \
+	libpp/symbolize/demangle.c libpp/symbolize/demangle.h \
+	libpp/symbolize/finder.c libpp/symbolize/finder.h \
+	libpp/symbolize/lines.c libpp/symbolize/lines.h \
+	libpp/symbolize/source_file.c libpp/symbolize/source_file.h \
+	libpp/symbolize/symbol_table.c libpp/symbolize/symbol_table.h \
+	libpp/symbolize/symbolizer.c libpp/symbolize/symbolizer.h \
+	libpp/text/annotation.c libpp/text/annotation.h \
+	libpp/text/output.c libpp/text/output.h \
+	libpp/text/preamble.c libpp/text/preamble.h \
+	libpp/text/report.h \
+	libpp/text/summary_text.c \
+	libpp/text/symbol_text.c \
+	libpp/text/table.c libpp/text/table.h
+
+opannotate_SOURCES = pp/opannotate.c pp/common.c pp/common.h
+opannotate_LDADD = $(CLI_LIBS) $(PP_LIBS)
+
+opreport_SOURCES = pp/opreport.c pp/common.c pp/common.h
+opreport_LDADD = $(CLI_LIBS) $(PP_LIBS)
+
+operf_SOURCES = \
+	utils/operf/command.c utils/operf/command.h \
+	utils/operf/main.c \
+	utils/operf/options.c utils/operf/options.h \
+	utils/operf/summary.c utils/operf/summary.h
+operf_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+
+opcontrol_SOURCES =
+opcontrol_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+
+ophelp_SOURCES =
+ophelp_LDADD = $(CLI_LIBS) $(OP_LIBS)
+
+oprofiled_SOURCES =
+oprofiled_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)

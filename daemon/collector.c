@@ -1,0 +1,236 @@
+#include "daemon/collector.h"
+
+#include <sys/random.h>
+#include <sys/utsname.h>
+
+#include "daemon/source/perf_source.h"
+#include "libop/base/clock.h"
+#include "libop/cpu.h"
+
+#define FLUSH_INTERVAL_NS OP_NS_PER_S
+
+/* Short, since a sampled file is opened at the next drain, and may not be there for long. */
+#define DRAIN_INTERVAL_MS 50
+#define PAUSED_INTERVAL_MS 1000
+
+/* How long after its exit record a process may still be sampled, tearing down its memory. */
+#define LINGER_NS OP_NS_PER_S
+
+struct collector {
+	struct collector_config *config;
+	const struct op_notifier *notifier;
+	struct op_notifier noting; /* also writes into the run's notes */
+	struct source *source;
+	struct counter counter;
+	struct db_run run;
+	uint64_t enabled_since; /* 0 while sampling is off */
+	uint64_t last_flush;
+};
+
+void collector_config_free(struct collector_config *config)
+{
+	vec_free(&config->source.events);
+	op_strings_free(&config->counter.only_images);
+}
+
+static void note(void *context, const char *text)
+{
+	struct collector *collector = context;
+
+	vec_push(&collector->run.notes, xstrdup(text));
+	op_notify(collector->notifier, "%s", text);
+}
+
+static void describe_run(struct collector *collector)
+{
+	struct db_run *run = &collector->run;
+	struct utsname system;
+	struct op_cpu cpu;
+
+	uname(&system);
+	op_cpu_describe(&cpu);
+	run->host = xstrdup(system.nodename);
+	run->kernel = xstrdup(system.release);
+	run->machine = xstrdup(system.machine);
+	run->cpu_model = xstrdup(cpu.model);
+	run->cpu_khz = cpu.khz;
+	run->source = xstrdup(collector->source->ops->name);
+	run->command = xstrdup(collector->config->command);
+}
+
+struct collector *collector_open(struct collector_config *config,
+				 const struct op_notifier *notifier, struct op_error *err)
+{
+	struct source *source = perf_source_open(&config->source, notifier, err);
+
+	if (!source)
+		return NULL;
+
+	struct collector *collector = XCNEW(struct collector);
+
+	collector->config = config;
+	collector->notifier = notifier;
+	collector->noting = (struct op_notifier){ note, collector };
+	collector->source = source;
+	config->counter.tracer = notifier;
+	counter_init(&collector->counter, &config->counter, &collector->noting);
+	describe_run(collector);
+	/* Otherwise it waits for a kernel sample, which a short command may never have. */
+	if (config->source.target == TARGET_SYSTEM || config->counter.kernel.vmlinux)
+		kernel_map_load(collector->counter.kernel);
+	return collector;
+}
+
+void collector_close(struct collector *collector)
+{
+	if (!collector)
+		return;
+	recorder_stop(collector->counter.recorder);
+	collector->source->ops->close(collector->source);
+	counter_free(&collector->counter);
+	db_run_free(&collector->run);
+	free(collector);
+}
+
+static void update_duration(struct collector *collector)
+{
+	uint64_t now = op_monotonic_ns();
+
+	if (collector->enabled_since) {
+		collector->run.duration_ns += now - collector->enabled_since;
+		collector->enabled_since = now;
+	}
+}
+
+const struct db_run *collector_run(struct collector *collector)
+{
+	struct db_run *run = &collector->run;
+
+	if (collector->counter.recorder)
+		update_duration(collector);
+	run->samples = 0;
+	for (size_t i = 0; i < OP_MAX_EVENTS; i++)
+		run->samples += collector->counter.samples[i];
+	memcpy(run->lost, collector->counter.lost, sizeof(run->lost));
+	return run;
+}
+
+static void flush(struct collector *collector, bool finished, bool fold)
+{
+	struct db_data data = { 0 };
+
+	collector->run.revision++;
+	collector->run.finished = finished;
+	tally_take(&collector->counter.tally, &collector->config->source.events, &data);
+	db_data_add_run(&data, collector_run(collector));
+	recorder_submit(collector->counter.recorder, &data, fold);
+	collector->counter.has_news = false;
+}
+
+bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
+			 struct op_error *err)
+{
+	struct counter *counter = &collector->counter;
+	struct db_run *run = &collector->run;
+	struct db_writer_options options = {
+		.is_private = collector->config->source.target == TARGET_SYSTEM,
+		.durable = collector->config->durable,
+	};
+
+	counter->recorder = recorder_start(dir, options, collector->notifier, err);
+	if (!counter->recorder)
+		return false;
+	counter_begin_run(counter);
+	update_duration(collector);
+	run->duration_ns = 0;
+	run->start_unix_ns = op_clock_ns(CLOCK_REALTIME);
+	if (getrandom(&run->id, sizeof(run->id), GRND_NONBLOCK) < 0)
+		run->id = run->start_unix_ns;
+	collector->last_flush = op_monotonic_ns();
+	flush(collector, !collector->enabled_since, false);
+	return true;
+}
+
+static void drain(struct collector *collector)
+{
+	struct counter *counter = &collector->counter;
+
+	collector->source->ops->drain(collector->source, &counter->sink);
+	if (counter->needs_rescan)
+		processes_rescan(counter->processes, op_monotonic_ns());
+	counter->needs_rescan = false;
+}
+
+bool collector_dump(struct collector *collector, struct op_error *err)
+{
+	drain(collector);
+	flush(collector, !collector->enabled_since, true);
+	while (!recorder_wait(collector->counter.recorder, 10 * OP_NS_PER_MS))
+		drain(collector);
+	return recorder_check(collector->counter.recorder, err);
+}
+
+bool collector_end_run(struct collector *collector, struct op_error *err)
+{
+	struct recorder *recorder = collector->counter.recorder;
+
+	/* No draining after the last flush: those samples are the next run's. */
+	drain(collector);
+	flush(collector, true, true);
+	while (!recorder_wait(recorder, OP_NS_PER_S))
+		;
+
+	bool written = recorder_check(recorder, err);
+
+	recorder_stop(recorder);
+	collector->counter.recorder = NULL;
+	return written;
+}
+
+bool collector_enable(struct collector *collector, bool on, struct op_error *err)
+{
+	if (!collector->source->ops->enable(collector->source, on, &collector->counter.sink, err))
+		return false;
+	update_duration(collector);
+	collector->enabled_since = on ? op_monotonic_ns() : 0;
+	/* So that a run that is killed at once does not read as a finished one. */
+	if (on)
+		flush(collector, false, false);
+	return true;
+}
+
+bool collector_is_enabled(const struct collector *collector)
+{
+	return collector->enabled_since;
+}
+
+void collector_step(struct collector *collector, struct pollfd *fds, size_t count)
+{
+	struct pollfd all[COLLECTOR_MAX_WAIT_FDS + 1] = { { collector->source->poll_fd, POLLIN,
+							    0 } };
+
+	for (size_t i = 0; i < count; i++)
+		all[i + 1] = (struct pollfd){ fds[i].fd, fds[i].events, 0 };
+	poll(all, count + 1, collector->enabled_since ? DRAIN_INTERVAL_MS : PAUSED_INTERVAL_MS);
+	memcpy(fds, all + 1, count * sizeof(*fds));
+
+	uint64_t now = op_monotonic_ns();
+
+	drain(collector);
+	if (now - collector->last_flush < FLUSH_INTERVAL_NS)
+		return;
+	collector->last_flush = now;
+	if (collector->counter.has_news)
+		flush(collector, !collector->enabled_since, false);
+	processes_forget(collector->counter.processes, now - LINGER_NS);
+}
+
+uint64_t collector_samples(const struct collector *collector, uint32_t event)
+{
+	return collector->counter.samples[event];
+}
+
+uint64_t collector_occurrences(const struct collector *collector, uint32_t event)
+{
+	return collector->source->ops->occurrences(collector->source, event);
+}

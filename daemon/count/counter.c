@@ -1,0 +1,168 @@
+#include "daemon/count/counter.h"
+
+#include <inttypes.h>
+
+#include "daemon/space/mapped_file.h"
+
+/* Where a sample fell. */
+struct place {
+	struct code *code;
+	uint64_t offset;
+	const struct address_space *space; /* NULL if the process is not known */
+	const struct mapping *mapping;	   /* NULL in the kernel */
+};
+
+#define trace(counter, topic, ...)                                         \
+	do {                                                               \
+		if ((counter)->config->trace & (topic))                    \
+			op_notify((counter)->config->tracer, __VA_ARGS__); \
+	} while (0)
+
+static void on_change(void *context, const struct change *change)
+{
+	static const char *const verbs[] = { "starts", "executes", "is named", "maps", "ends" };
+	struct counter *counter = context;
+
+	trace(counter, TRACE_PROCESSES, "thread %u of %u %s %s", change->tid, change->tgid,
+	      verbs[change->kind], change->name);
+	processes_apply(counter->processes, change);
+}
+
+static void on_lost(void *context, enum db_loss reason, uint64_t count)
+{
+	struct counter *counter = context;
+
+	counter->lost[reason] += count;
+	counter->has_news = true;
+	counter->needs_rescan |= reason == DB_LOST_MAP_RECORDS;
+}
+
+static bool locate(struct counter *counter, const struct sample *sample, struct place *place)
+{
+	*place = (struct place){ .space = processes_space(counter->processes, sample->tgid,
+							  sample->time) };
+	if (sample->in_kernel) {
+		place->code =
+			kernel_map_find(counter->kernel, sample->pc, sample->time, &place->offset);
+		return true;
+	}
+	if (place->space)
+		place->mapping = address_space_find(place->space, sample->pc, sample->time);
+	if (!place->mapping)
+		return false;
+	place->code = place->mapping->code;
+	place->offset = sample->pc - place->mapping->start + place->mapping->offset;
+	return true;
+}
+
+static struct code *application_of(struct counter *counter, const struct place *place)
+{
+	const struct op_separation *separation = &counter->config->separation;
+	struct code *executable = place->space ? place->space->application : NULL;
+
+	if (!place->mapping && separation->kernel)
+		return executable ?: kernel_map_core(counter->kernel);
+	if (place->mapping && executable &&
+	    (separation->library || place->code->key.kind != DB_IMAGE_FILE))
+		return executable;
+	return place->code;
+}
+
+static bool is_wanted(const struct counter *counter, const struct code *application,
+		      const struct code *code)
+{
+	const op_strings *only = &counter->config->only_images;
+
+	return !only->count || op_strings_contain(only, code->key.name) ||
+	       op_strings_contain(only, application->key.name);
+}
+
+/* At an image's first sample, while its process is most likely still there. */
+static void examine(struct counter *counter, const struct sample *sample, const struct place *place)
+{
+	struct code *code = place->code;
+	OP_CLEANUP(image_file_close_at)
+	struct image_file *file =
+		place->mapping ? catalog_open(counter->catalog, sample->tgid, place->mapping)
+			       : NULL;
+	bool keep = file && !mapped_file_is_packaged(file, code->key.name);
+
+	code->examined_in_run = counter->run_number;
+	trace(counter, place->mapping ? TRACE_FILES : TRACE_KERNEL, "first sample in %s, ID %s%s",
+	      code->key.name, code->key.id.size ? op_image_id_text(&code->key.id).hex : "unknown",
+	      keep ? "; keeping a copy" : "");
+	if (file && code->key.kind == DB_IMAGE_FILE) {
+		code->mtime = (uint64_t)file->status.st_mtime;
+		code->flush_number = 0; /* it may be in this flush already, without its time */
+	}
+	if (keep)
+		recorder_capture(counter->recorder, &code->key, op_take_fd(&file->fd));
+}
+
+static void count(struct counter *counter, const struct sample *sample, const struct place *place)
+{
+	const struct op_separation *separation = &counter->config->separation;
+	struct code *application = application_of(counter, place);
+
+	if (!is_wanted(counter, application, place->code))
+		return;
+	if (place->code->examined_in_run != counter->run_number && counter->recorder)
+		examine(counter, sample, place);
+
+	struct db_context context = {
+		sample->event, tally_image(&counter->tally, application), DB_ALL,
+		DB_ALL,	       separation->cpu ? sample->cpu : DB_ALL,	  ""
+	};
+
+	if (separation->thread) {
+		/* A task that is ending has lost its IDs, and reads as -1. */
+		context.tgid = sample->tgid == DB_ALL ? 0 : sample->tgid;
+		context.tid = sample->tid == DB_ALL ? 0 : sample->tid;
+		context.thread_name = processes_thread_name(counter->processes, sample);
+	}
+	tally_count(&counter->tally, &context, place->code, place->offset);
+	counter->samples[sample->event]++;
+	counter->has_news = true;
+}
+
+static void on_sample(void *context, const struct sample *sample)
+{
+	struct counter *counter = context;
+	struct place place;
+
+	if (!locate(counter, sample, &place) &&
+	    !(processes_recover(counter->processes, sample) && locate(counter, sample, &place))) {
+		on_lost(counter, DB_LOST_NO_MAPPING, 1);
+		return;
+	}
+	trace(counter, TRACE_SAMPLES, "sample of event %u on CPU %u, thread %u: %s+%#" PRIx64,
+	      sample->event, sample->cpu, sample->tid, place.code->key.name, place.offset);
+	count(counter, sample, &place);
+}
+
+void counter_init(struct counter *counter, const struct counter_config *config,
+		  const struct op_notifier *notifier)
+{
+	*counter = (struct counter){
+		.config = config,
+		.sink = { on_change, on_sample, on_lost, counter },
+		.catalog = catalog_new(),
+		.kernel = kernel_map_new(&config->kernel, notifier),
+	};
+	counter->processes = processes_new(counter->catalog);
+}
+
+void counter_free(struct counter *counter)
+{
+	tally_free(&counter->tally);
+	kernel_map_free(counter->kernel);
+	processes_free(counter->processes);
+	catalog_free(counter->catalog);
+}
+
+void counter_begin_run(struct counter *counter)
+{
+	counter->run_number++;
+	memset(counter->samples, 0, sizeof(counter->samples));
+	memset(counter->lost, 0, sizeof(counter->lost));
+}

@@ -1,0 +1,54 @@
+#include "daemon/count/tally.h"
+
+uint32_t tally_image(struct tally *tally, struct code *code)
+{
+	if (code->flush_number != tally->flushes_taken + 1) {
+		code->flush_number = tally->flushes_taken + 1;
+		code->flush_image = db_data_add_image(&tally->flush, &code->key, code->mtime);
+	}
+	return code->flush_image;
+}
+
+void tally_count(struct tally *tally, const struct db_context *context, struct code *code,
+		 uint64_t offset)
+{
+	struct tally_entry key = { offset, 1, tally_image(tally, code),
+				   db_data_add_context(&tally->flush, context) };
+	uint32_t hash = op_hash_mix(op_hash_mix(key.image, key.context), offset), id;
+	struct db_symbol symbol;
+
+	index_each(id, &tally->index, hash) {
+		struct tally_entry *entry = &tally->entries.items[id];
+
+		if (entry->offset == offset && entry->image == key.image &&
+		    entry->context == key.context) {
+			entry->count++;
+			return;
+		}
+	}
+	op_index_add(&tally->index, hash, (uint32_t)tally->entries.count);
+	vec_push(&tally->entries, key);
+	if (name_table_find(&code->names, offset, &symbol))
+		db_data_add_symbol(&tally->flush, key.image, symbol);
+}
+
+void tally_take(struct tally *tally, const op_events *events, struct db_data *flush)
+{
+	*flush = tally->flush;
+	tally->flush = (struct db_data){ 0 };
+	vec_each(event, events)
+		vec_push(&flush->events, *event);
+	vec_each(entry, &tally->entries)
+		db_data_add_count(flush, entry->image,
+				  (struct db_count){ entry->offset, entry->count, entry->context });
+	tally->entries.count = 0;
+	op_index_clear(&tally->index);
+	tally->flushes_taken++;
+}
+
+void tally_free(struct tally *tally)
+{
+	db_data_free(&tally->flush);
+	vec_free(&tally->entries);
+	op_index_free(&tally->index);
+}

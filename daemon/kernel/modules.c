@@ -1,0 +1,146 @@
+#include "daemon/kernel/modules.h"
+
+#include <fcntl.h>
+
+#include "daemon/kernel/kallsyms.h"
+#include "libimage/elf_file.h"
+#include "libop/base/clock.h"
+#include "libop/settings/recording.h"
+
+#define MAX_LIST_BYTES ((size_t)1 << 20)
+
+/* Longer after we last saw a module that has gone, another may have come and gone in its place. */
+#define GONE_MODULE_TRUST_NS (2 * OP_NS_PER_S)
+
+struct op_image_id kernel_notes_id(const char *path)
+{
+	OP_CLEANUP(op_bytes_free) op_bytes notes = { 0 };
+
+	if (!op_read_file(AT_FDCWD, path, MAX_LIST_BYTES, &notes))
+		return (struct op_image_id){ 0 };
+	return image_notes_build_id(notes.items, notes.count);
+}
+
+static void list_free(module_list *list)
+{
+	vec_each(module, list)
+		code_release(module->code);
+	vec_free(list);
+}
+
+void modules_free(struct modules *modules)
+{
+	list_free(&modules->before);
+	list_free(&modules->now);
+}
+
+static const struct module *list_find(const module_list *list, uint64_t address)
+{
+	size_t after = vec_upper_bound(list, start, address);
+	const struct module *module = after ? &list->items[after - 1] : NULL;
+
+	return module && address - module->start < module->size ? module : NULL;
+}
+
+/* "NAME SIZE USERS DEPENDENTS STATE ADDRESS" */
+static bool parse_line(char *line, const char **name, struct module *module)
+{
+	const char *fields[6];
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		fields[i] = strsep(&line, " ");
+		if (!fields[i])
+			return false;
+	}
+	*name = fields[0];
+	return op_parse_u64(fields[1], 10, &module->size) &&
+	       op_parse_u64(fields[5], 16, &module->start) && module->start;
+}
+
+/* Keeps the code, and so the names, of a module that was there last time. */
+static struct code *code_for(const struct modules *modules, const char *name,
+			     const struct module *module)
+{
+	const struct module *known = list_find(&modules->before, module->start);
+	OP_AUTO_FREE char *image_name = concat("/", name, NULL);
+	OP_AUTO_FREE char *notes =
+		concat(modules->root, "/sys/module/", name, "/notes/.note.gnu.build-id", NULL);
+	struct db_image_key key = { .kind = DB_IMAGE_MODULE,
+				    .name = image_name,
+				    .id = kernel_notes_id(notes) };
+
+	if (known && known->start == module->start && !strcmp(known->code->key.name, image_name) &&
+	    op_image_id_equal(&known->code->key.id, &key.id))
+		return code_hold(known->code);
+	return code_new(&key);
+}
+
+static int compare_modules(const void *a, const void *b)
+{
+	return OP_COMPARE(((const struct module *)a)->start, ((const struct module *)b)->start);
+}
+
+static bool is_unnamed(const struct module *module)
+{
+	return !module->code->names.end;
+}
+
+static bool add_name(void *list, const struct kallsyms_entry *entry)
+{
+	const struct module *module = entry->module ? list_find(list, entry->address) : NULL;
+
+	if (module && is_unnamed(module) && !strcmp(module->code->key.name + 1, entry->module))
+		name_table_add(&module->code->names, (uint32_t)(entry->address - module->start),
+			       entry->name, entry->rank);
+	return true;
+}
+
+static void read_names(struct modules *modules)
+{
+	OP_AUTO_FREE char *path = concat(modules->root, OP_KALLSYMS, NULL);
+
+	kallsyms_read(path, add_name, &modules->now);
+	vec_each(module, &modules->now) {
+		if (is_unnamed(module))
+			name_table_seal(&module->code->names, module->size);
+	}
+}
+
+void modules_refresh(struct modules *modules)
+{
+	OP_AUTO_FREE char *path = concat(modules->root, "/proc/modules", NULL);
+	OP_CLEANUP(op_bytes_free) op_bytes text = { 0 };
+
+	list_free(&modules->before);
+	modules->before = modules->now;
+	modules->before_time = modules->now_time;
+	modules->now = (module_list){ 0 };
+	modules->now_time = op_monotonic_ns();
+	if (!op_read_file(AT_FDCWD, path, MAX_LIST_BYTES, &text))
+		return;
+	for (char *rest = (char *)text.items, *line; (line = strsep(&rest, "\n"));) {
+		struct module module;
+		const char *name;
+
+		if (parse_line(line, &name, &module)) {
+			module.code = code_for(modules, name, &module);
+			vec_push(&modules->now, module);
+		}
+	}
+	vec_sort(&modules->now, compare_modules);
+}
+
+const struct module *modules_find(struct modules *modules, uint64_t address, uint64_t time)
+{
+	if (time > modules->now_time)
+		modules_refresh(modules);
+
+	const struct module *before = list_find(&modules->before, address);
+	const struct module *now = list_find(&modules->now, address);
+
+	if (!now)
+		return time < modules->before_time + GONE_MODULE_TRUST_NS ? before : NULL;
+	if (is_unnamed(now))
+		read_names(modules);
+	return !before || before->code == now->code ? now : NULL;
+}

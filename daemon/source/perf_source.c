@@ -1,0 +1,316 @@
+#include "daemon/source/perf_source.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+
+#include "daemon/source/perf_parse.h"
+#include "daemon/source/proc_scan.h"
+#include "daemon/source/sideband.h"
+#include "libop/base/clock.h"
+#include "libop/events/access.h"
+#include "libop/events/resolve.h"
+
+#define DEFAULT_RING_BYTES ((size_t)256 * 1024)
+#define MAX_RING_BYTES ((size_t)1 << 30)
+
+/* A process that starts threads faster than we attach to them would keep us for ever. */
+#define MAX_ATTACH_PASSES 20
+
+struct perf_source {
+	struct source source;
+	const struct source_config *config;
+	struct perf_set samples;
+	struct sideband sideband;
+	bool scanned;
+};
+
+/* Where only user mode is permitted, samples that alone. */
+static bool narrow_modes(struct source_config *config, const struct op_notifier *notifier,
+			 struct op_error *err)
+{
+	int errnum = op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false);
+	pid_t tid = config->target == TARGET_SYSTEM ? -1 : 0;
+	bool narrowed = false;
+
+	if (errnum) {
+		op_perf_explain(errnum, config->events.items[0].name, tid, err);
+		return false;
+	}
+	if (tid < 0 || !op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, true))
+		return true;
+	vec_each(event, &config->events) {
+		if (!event->user)
+			return op_fail(
+				err,
+				"event %s: no permission to sample the kernel, since "
+				"kernel.perf_event_paranoid is %d; run as root, or set it to 1",
+				event->name, op_perf_paranoid_level());
+		narrowed |= event->kernel;
+		event->kernel = false;
+	}
+	if (narrowed)
+		op_notify(notifier,
+			  "sampling user mode only, since kernel.perf_event_paranoid is %d; "
+			  "root sees the kernel too",
+			  op_perf_paranoid_level());
+	return true;
+}
+
+static struct perf_set_size wanted_size(const struct source_config *config, size_t cpu_count)
+{
+	const struct op_buffer_sizes *sizes = &config->buffers;
+	uint64_t bytes = OP_MAX(sizes->total_words * 8 / OP_MAX(cpu_count, 1),
+				sizes->cpu_samples * PERF_SAMPLE_BYTES);
+	struct perf_set_size size = { .ring_bytes = (size_t)getpagesize(), .wakeup_share = 0.25 };
+
+	if (!bytes) {
+		/* Enough to ride out a second in which we do not get to run. */
+		vec_each(event, &config->events)
+			bytes += PERF_SAMPLE_BYTES *
+				 (op_event_is_clock(event) ? OP_NS_PER_S / event->count : 5000);
+		bytes = OP_MAX(bytes, DEFAULT_RING_BYTES);
+	}
+	while (size.ring_bytes < bytes && size.ring_bytes < MAX_RING_BYTES)
+		size.ring_bytes *= 2;
+	if (sizes->watershed_words)
+		size.wakeup_share =
+			1 - (double)sizes->watershed_words /
+				    (double)(sizes->total_words ?: OP_DEFAULT_BUFFER_WORDS);
+	return size;
+}
+
+static bool try_rings(struct perf_source *perf, const op_cpu_list *cpus, struct perf_set_size size,
+		      size_t sideband_bytes)
+{
+	if (!sideband_open(&perf->sideband, cpus, sideband_bytes, perf->source.poll_fd))
+		return false;
+	if (perf_set_open(&perf->samples, cpus, size, perf->source.poll_fd))
+		return true;
+
+	int errnum = errno;
+
+	sideband_close(&perf->sideband);
+	errno = errnum;
+	return false;
+}
+
+static bool open_rings(struct perf_source *perf, const op_cpu_list *cpus,
+		       const struct op_notifier *notifier, struct op_error *err)
+{
+	struct perf_set_size size = wanted_size(perf->config, cpus->count);
+	size_t wanted_bytes = size.ring_bytes, sideband_bytes = SIDEBAND_RING_BYTES;
+
+	while (!try_rings(perf, cpus, size, sideband_bytes)) {
+		if (errno != EPERM && errno != ENOMEM) {
+			op_perf_explain(errno, "buffer", 0, err);
+			return false;
+		}
+		if (size.ring_bytes == (size_t)getpagesize())
+			return op_fail(err,
+				       "cannot map sample buffers: the locked-memory limit is used "
+				       "up; raise ulimit -l or kernel.perf_event_mlock_kb, or end "
+				       "other profilers");
+		size.ring_bytes /= 2;
+		sideband_bytes = OP_MIN(sideband_bytes, size.ring_bytes);
+	}
+	if (size.ring_bytes < wanted_bytes)
+		op_notify(notifier,
+			  "sample buffers are %zu KiB a CPU, not %zu, to fit the "
+			  "locked-memory limit (ulimit -l)",
+			  size.ring_bytes / 1024, wanted_bytes / 1024);
+	return true;
+}
+
+static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
+{
+	const struct source_config *config = perf->config;
+	bool from_exec = config->target == TARGET_COMMAND;
+
+	for (uint32_t i = 0; i < config->events.count; i++) {
+		const struct op_event *event = &config->events.items[i];
+		struct perf_event_attr attr = {
+			.type = event->type,
+			.config = event->config,
+			.config1 = event->config1,
+			.sample_period = event->count,
+			.sample_type = PERF_SAMPLE_FIELDS,
+			/* A copy inherited while it is being enabled could stay disabled. */
+			.disabled = config->target != TARGET_PROCESS,
+			.enable_on_exec = from_exec,
+			.inherit = tid >= 0,
+			.exclude_kernel = !event->kernel,
+			.exclude_user = !event->user,
+		};
+
+		if (!perf_set_add(&perf->samples, attr, tid, i)) {
+			op_perf_explain(errno, event->name, tid, err);
+			return false;
+		}
+	}
+	if (sideband_follow(&perf->sideband, tid, from_exec))
+		return true;
+	op_perf_explain(errno, "for mappings", tid, err);
+	return false;
+}
+
+static bool is_listed(const pid_list *list, pid_t tid)
+{
+	vec_each(listed, list) {
+		if (*listed == tid)
+			return true;
+	}
+	return false;
+}
+
+/* A thread whose creation we saw has inherited the events, and must not get them twice. */
+static bool attach_new_threads(struct perf_source *perf, pid_list *attached, struct op_error *err)
+{
+	pid_list tids = { 0 };
+	bool ok = true;
+
+	proc_list_threads(perf->config->pid, &tids);
+	vec_each(tid, &tids) {
+		if (!ok || is_listed(attached, *tid) || sideband_saw_fork(&perf->sideband, *tid))
+			continue;
+		ok = attach(perf, *tid, err) || err->errnum == ESRCH;
+		vec_push(attached, *tid);
+	}
+	vec_free(&tids);
+	return ok;
+}
+
+static bool attach_process(struct perf_source *perf, struct op_error *err)
+{
+	pid_list attached = { 0 };
+	size_t before = SIZE_MAX;
+	bool ok = true;
+
+	for (int pass = 0; ok && attached.count != before && pass < MAX_ATTACH_PASSES; pass++) {
+		before = attached.count;
+		ok = attach_new_threads(perf, &attached, err);
+	}
+	vec_free(&attached);
+	if (ok && !perf->samples.members.count) {
+		op_perf_explain(ESRCH, "", perf->config->pid, err);
+		return false;
+	}
+	return ok;
+}
+
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+static bool open_all(struct perf_source *perf, const struct op_notifier *notifier,
+		     struct op_error *err)
+{
+	const struct source_config *config = perf->config;
+	op_cpu_list cpus = { 0 };
+
+	raise_descriptor_limit();
+	perf->source.poll_fd = epoll_create1(EPOLL_CLOEXEC);
+	if (perf->source.poll_fd < 0)
+		return op_fail_errno(err, "epoll_create");
+
+	bool has_rings = op_cpus_online(&cpus, err) && open_rings(perf, &cpus, notifier, err);
+
+	vec_free(&cpus);
+	if (!has_rings)
+		return false;
+	if (config->target == TARGET_PROCESS)
+		return attach_process(perf, err);
+	return attach(perf, config->target == TARGET_SYSTEM ? -1 : config->pid, err);
+}
+
+static bool perf_enable(struct source *source, bool on, const struct sink *sink,
+			struct op_error *err)
+{
+	struct perf_source *perf = (struct perf_source *)source;
+	enum target_kind target = perf->config->target;
+
+	if (on && !perf->scanned && target == TARGET_SYSTEM)
+		proc_scan_all(0, sink);
+	else if (on && !perf->scanned && target == TARGET_PROCESS)
+		proc_scan_process(perf->config->pid, 0, sink);
+	perf->scanned |= on;
+	return (on && target == TARGET_COMMAND) || perf_set_enable(&perf->samples, on, err);
+}
+
+static void deliver(struct perf_source *perf, const struct perf_event_header *record, int cpu,
+		    const struct sink *sink)
+{
+	const struct perf_member *member;
+	struct sample sample;
+	uint64_t id;
+
+	if (record->type == PERF_RECORD_SAMPLE && perf_parse_sample(record, &sample, &id) &&
+	    (member = perf_set_member(&perf->samples, id))) {
+		sample.event = member->tag;
+		sample.cpu = (uint32_t)cpu;
+		sink->sample(sink->context, &sample);
+	} else if (record->type == PERF_RECORD_LOST) {
+		perf->samples.losses_in_records += perf_parse_lost(record);
+	} else if (record->type == PERF_RECORD_THROTTLE) {
+		sink->lost(sink->context, DB_LOST_THROTTLED, 1);
+	} else if (record->type != PERF_RECORD_UNTHROTTLE) {
+		sink->lost(sink->context, DB_LOST_BAD_RECORD, 1);
+	}
+}
+
+static void perf_drain(struct source *source, const struct sink *sink)
+{
+	struct perf_source *perf = (struct perf_source *)source;
+	const struct perf_event_header *record;
+	bool was_full = false;
+
+	vec_each(ring, &perf->samples.rings)
+		perf_ring_mark(ring);
+	sideband_drain(&perf->sideband, sink);
+	vec_each(ring, &perf->samples.rings) {
+		was_full |= ring->mark - ring->tail > ring->size / 4 * 3;
+		while ((record = perf_ring_next(ring, perf->samples.spare)))
+			deliver(perf, record, ring->cpu, sink);
+	}
+
+	uint64_t lost = perf_set_new_losses(&perf->samples, was_full);
+
+	if (lost)
+		sink->lost(sink->context, DB_LOST_RING_FULL, lost);
+}
+
+static uint64_t perf_occurrences(const struct source *source, uint32_t event)
+{
+	return perf_set_count(&((const struct perf_source *)source)->samples, event);
+}
+
+static void perf_close(struct source *source)
+{
+	struct perf_source *perf = (struct perf_source *)source;
+
+	perf_set_close(&perf->samples);
+	sideband_close(&perf->sideband);
+	op_close_at(&source->poll_fd);
+	free(perf);
+}
+
+struct source *perf_source_open(struct source_config *config, const struct op_notifier *notifier,
+				struct op_error *err)
+{
+	static const struct source_ops ops = { "perf_events", perf_enable, perf_drain,
+					       perf_occurrences, perf_close };
+	struct perf_source *perf = XCNEW(struct perf_source);
+
+	perf->source = (struct source){ .ops = &ops, .poll_fd = -1 };
+	perf->config = config;
+	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err))
+		return &perf->source;
+	perf_close(&perf->source);
+	return NULL;
+}

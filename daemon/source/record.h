@@ -1,0 +1,51 @@
+/* What every source yields: samples, and the changes to processes that give them their meaning. */
+#ifndef DAEMON_RECORD_H
+#define DAEMON_RECORD_H
+
+#include "libdb/run.h"
+#include "libop/base/image_id.h"
+
+/* Times are CLOCK_MONOTONIC nanoseconds. */
+struct sample {
+	uint64_t time;
+	uint64_t pc;
+	uint32_t tgid;
+	uint32_t tid;
+	uint32_t cpu;
+	uint32_t event; /* its position among the run's events */
+	bool in_kernel;
+};
+
+enum change_kind {
+	CHANGE_FORK, /* a new thread, and a new process if its tgid is not its parent's */
+	CHANGE_EXEC,
+	CHANGE_NAME,
+	CHANGE_MAP, /* of code; after an exec the first file is the executable */
+	CHANGE_EXIT,
+};
+
+struct change {
+	enum change_kind kind;
+	uint64_t time;
+	uint32_t tgid;
+	uint32_t tid;
+	const char *name; /* the thread's, or the mapping's path */
+	uint32_t parent_tgid;
+	uint32_t parent_tid;
+	uint64_t start;
+	uint64_t length;
+	uint64_t file_off;
+	struct op_image_id build_id; /* if the kernel gave it; else there is an inode */
+	uint64_t inode;
+};
+
+/* Changes arrive in time order, and before the samples that depend on them. Samples have no order.
+ */
+struct sink {
+	void (*change)(void *context, const struct change *change);
+	void (*sample)(void *context, const struct sample *sample);
+	void (*lost)(void *context, enum db_loss reason, uint64_t count);
+	void *context;
+};
+
+#endif

@@ -1,0 +1,43 @@
+/* One stretch of recording: how it was made, and all that it lost. */
+#ifndef DB_RUN_H
+#define DB_RUN_H
+
+#include "libop/base/text.h"
+
+/* The numbers are stored: add at the end. */
+enum db_loss {
+	DB_LOST_RING_FULL,
+	DB_LOST_NO_MAPPING,
+	DB_LOST_BAD_RECORD,
+	DB_LOST_MAP_RECORDS, /* records about processes, not samples */
+	DB_LOST_THROTTLED,   /* times that the kernel paused an event, not samples */
+	DB_LOSS_COUNT
+};
+
+struct db_run {
+	uint64_t id; /* random; the same in every report of this run's progress */
+	uint64_t revision;
+	uint64_t start_unix_ns;
+	uint64_t duration_ns;
+	bool finished;
+	char *host;
+	char *kernel;
+	char *machine;
+	char *cpu_model;
+	uint64_t cpu_khz;
+	char *source;
+	char *command;
+	uint64_t samples;
+	uint64_t lost[DB_LOSS_COUNT];
+	op_strings notes; /* what a reader of the profile should know */
+};
+
+void db_run_copy(struct db_run *copy, const struct db_run *run);
+void db_run_free(struct db_run *run);
+
+uint64_t db_run_lost_samples(const struct db_run *run);
+
+/* Appends a sentence for each kind of loss that occurred. */
+void db_run_describe_losses(const struct db_run *run, op_strings *sentences);
+
+#endif

@@ -1,0 +1,115 @@
+#include "libdb/session/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+
+#include "libdb/session/manifest.h"
+
+struct snapshot {
+	int session_fd;
+	struct db_manifest manifest;
+	struct db_data data;
+	op_strings damage;
+	bool file_missing;
+};
+
+static void snapshot_free(struct snapshot *snapshot)
+{
+	db_manifest_free(&snapshot->manifest);
+	db_data_free(&snapshot->data);
+	op_strings_free(&snapshot->damage);
+}
+
+static bool is_wanted(const struct db_manifest *manifest, const struct db_file *file,
+		      const struct db_filter *filter)
+{
+	const struct db_image *images = manifest->header.images.items;
+
+	vec_each(application, &file->applications) {
+		if (!filter || filter->wants(filter->context, &images[*application].key,
+					     &images[file->image].key))
+			return true;
+	}
+	return false;
+}
+
+static void load_journal(struct snapshot *snapshot)
+{
+	struct op_error err;
+	size_t damaged = 0;
+
+	if (!db_manifest_load_journal(snapshot->session_fd, &snapshot->manifest, &snapshot->data,
+				      &damaged, &err)) {
+		snapshot->file_missing |= err.errnum == ENOENT;
+		vec_push(&snapshot->damage,
+			 xasprintf("%s; the latest samples may be missing", err.text));
+	}
+	if (damaged)
+		vec_push(&snapshot->damage,
+			 xasprintf("journal.%" PRIu64
+				   " is damaged in %zu place%s; the samples there "
+				   "are missing",
+				   snapshot->manifest.serial, damaged, op_plural(damaged)));
+}
+
+static void load_file(struct snapshot *snapshot, const struct db_file *file)
+{
+	struct op_error err;
+
+	if (db_manifest_load_file(snapshot->session_fd, &snapshot->manifest, file, &snapshot->data,
+				  &err))
+		return;
+	snapshot->file_missing |= err.errnum == ENOENT;
+	vec_push(&snapshot->damage, xasprintf("%s; its %" PRIu64 " samples are missing from this "
+					      "report",
+					      err.text, file->samples));
+}
+
+static bool was_folded_meanwhile(const struct snapshot *snapshot, const char *path)
+{
+	OP_CLEANUP(db_manifest_free) struct db_manifest now = { 0 };
+	struct op_error err;
+
+	return snapshot->file_missing && db_manifest_read(snapshot->session_fd, path, &now, &err) &&
+	       now.serial != snapshot->manifest.serial;
+}
+
+static void deliver(struct snapshot *snapshot, struct db_data *into)
+{
+	if (into->runs.count || into->events.count || into->images.count) {
+		db_data_merge(into, &snapshot->data);
+		return;
+	}
+	/* The usual case, one session: no second copy of it in memory. */
+	db_data_free(into);
+	*into = snapshot->data;
+	snapshot->data = (struct db_data){ 0 };
+}
+
+bool db_session_read(const char *path, const struct db_filter *filter, struct db_data *into,
+		     const struct op_notifier *notifier, struct op_error *err)
+{
+	OP_AUTO_CLOSE int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0)
+		return op_fail_errno(err, "%s", path);
+	for (;;) {
+		OP_CLEANUP(snapshot_free) struct snapshot snapshot = { .session_fd = fd };
+
+		if (!db_manifest_read(fd, path, &snapshot.manifest, err))
+			return false;
+		db_data_merge(&snapshot.data, &snapshot.manifest.header);
+		load_journal(&snapshot);
+		vec_each(file, &snapshot.manifest.files) {
+			if (is_wanted(&snapshot.manifest, file, filter))
+				load_file(&snapshot, file);
+		}
+		if (was_folded_meanwhile(&snapshot, path))
+			continue;
+		vec_each(damage, &snapshot.damage)
+			op_notify(notifier, "%s/%s", path, *damage);
+		deliver(&snapshot, into);
+		return true;
+	}
+}

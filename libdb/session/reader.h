@@ -1,0 +1,21 @@
+/* Reads a session as it stood at one instant, even while it is being recorded. */
+#ifndef DB_READER_H
+#define DB_READER_H
+
+#include "libdb/data.h"
+
+/* Only saves work: counts that are not wanted may still be delivered. */
+struct db_filter {
+	bool (*wants)(void *context, const struct db_image_key *application,
+		      const struct db_image_key *image);
+	void *context;
+};
+
+/*
+ * Adds the session in directory `path` to `into`. A NULL filter wants everything. A damaged part is
+ * left out and named to the notifier. If there is no session, the error is ENOENT.
+ */
+bool db_session_read(const char *path, const struct db_filter *filter, struct db_data *into,
+		     const struct op_notifier *notifier, struct op_error *err);
+
+#endif

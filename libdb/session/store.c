@@ -1,0 +1,125 @@
+#include "libdb/session/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/sendfile.h>
+
+#include "libdb/session/reader.h"
+#include "libdb/session/tree.h"
+#include "libop/base/clock.h"
+#include "libop/base/file.h"
+
+#define STORE "images"
+#define PARTIAL "partial"
+
+char *db_store_path(const char *session_dir, const struct op_image_id *id)
+{
+	return concat(session_dir, "/" STORE "/", op_image_id_text(id).hex, NULL);
+}
+
+static bool copy_contents(int to_fd, int from_fd, off_t size)
+{
+	if (!ioctl(to_fd, FICLONE, from_fd))
+		return true;
+	for (off_t done = 0; done < size;) {
+		ssize_t sent = sendfile(to_fd, from_fd, &done, (size_t)(size - done));
+
+		if (sent == 0)
+			errno = ENODATA;
+		if (sent <= 0)
+			return false;
+	}
+	return true;
+}
+
+static bool copy_whole(int store_fd, int source_fd, const struct stat *before, mode_t mode,
+		       struct op_error *err)
+{
+	OP_AUTO_CLOSE int fd = db_tree_create(store_fd, PARTIAL, mode);
+	struct stat after;
+
+	if (fd < 0 || !copy_contents(fd, source_fd, before->st_size) || fstat(source_fd, &after))
+		return op_fail_errno(err, "copying failed");
+	if (after.st_size != before->st_size ||
+	    op_timespec_ns(after.st_mtim) != op_timespec_ns(before->st_mtim))
+		return op_fail(err, "it changed while it was being copied");
+	return true;
+}
+
+bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, int source_fd,
+		  bool is_private, struct op_error *err)
+{
+	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->fd, STORE, 0777);
+	struct op_image_id_text name = op_image_id_text(id);
+	struct stat source, stored;
+
+	if (store_fd < 0 || fstat(source_fd, &source))
+		return op_fail_errno(err, "%s/" STORE, dir->path);
+	/* Stripping keeps the build ID: the larger copy is the one with more to tell. */
+	if (!fstatat(store_fd, name.hex, &stored, AT_SYMLINK_NOFOLLOW) &&
+	    stored.st_size >= source.st_size)
+		return true;
+	if (source.st_size > DB_STORE_MAX_IMAGE_BYTES)
+		return op_fail(err, "it is larger than the limit of 1 GiB");
+
+	mode_t mode = is_private || !(source.st_mode & S_IROTH) ? 0400 : 0444;
+	bool added = copy_whole(store_fd, source_fd, &source, mode, err) &&
+		     (!renameat(store_fd, PARTIAL, store_fd, name.hex) ||
+		      op_fail_errno(err, "%s/" STORE "/%s", dir->path, name.hex));
+
+	if (!added)
+		unlinkat(store_fd, PARTIAL, 0);
+	return added;
+}
+
+static bool wants_no_counts(void *context, const struct db_image_key *application,
+			    const struct db_image_key *image)
+{
+	(void)context, (void)application, (void)image;
+	return false;
+}
+
+static void note_doubt(void *in_doubt, const char *text)
+{
+	(void)text;
+	*(bool *)in_doubt = true;
+}
+
+static bool list_needed(const struct db_dir *dir, op_strings *needed)
+{
+	OP_CLEANUP(op_strings_free) op_strings sessions = { 0 };
+	bool in_doubt = !db_tree_list(dir->samples_fd, &sessions);
+	const struct db_filter filter = { .wants = wants_no_counts };
+	const struct op_notifier notifier = { note_doubt, &in_doubt };
+
+	vec_each(session, &sessions) {
+		OP_AUTO_FREE char *path = db_session_path(dir->path, *session);
+		OP_CLEANUP(db_data_free) struct db_data data = { 0 };
+		struct op_error err;
+
+		if (!db_session_read(path, &filter, &data, &notifier, &err))
+			in_doubt |= err.errnum != ENOENT && err.errnum != ENOTDIR;
+		vec_each(image, &data.images)
+			vec_push(needed, xstrdup(op_image_id_text(&image->key.id).hex));
+	}
+	return !in_doubt;
+}
+
+void db_store_prune(const struct db_dir *dir)
+{
+	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->fd, STORE, 0);
+	OP_CLEANUP(op_strings_free) op_strings stored = { 0 };
+	OP_CLEANUP(op_strings_free) op_strings needed = { 0 };
+
+	if (store_fd < 0 || !db_tree_list(store_fd, &stored) || !list_needed(dir, &needed))
+		return;
+	vec_each(name, &stored) {
+		/* The directory is the user's choice: it may have had an "images" of its own. */
+		bool is_ours = !(*name)[strspn(*name, "0123456789abcdef")] && strlen(*name) >= 16;
+
+		if (is_ours && !op_strings_contain(&needed, *name))
+			unlinkat(store_fd, *name, 0);
+	}
+}

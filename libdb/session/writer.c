@@ -1,0 +1,100 @@
+#include "libdb/session/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+#include "libdb/format/codec.h"
+#include "libdb/session/fold.h"
+#include "libdb/session/tree.h"
+
+/* Below this a journal is read in no time, and a fold would only wear the disk. */
+#define MIN_FOLD_BYTES ((size_t)256 * 1024)
+
+struct db_writer {
+	struct db_open_session session;
+	size_t journal_size;
+};
+
+static bool has_classic_samples(int fd)
+{
+	return !faccessat(fd, "{root}", F_OK, 0) || !faccessat(fd, "{kern}", F_OK, 0);
+}
+
+static bool open_session(struct db_open_session *session, const struct db_dir *dir,
+			 const char *name, mode_t mode, struct op_error *err)
+{
+	session->fd = db_tree_open_dir(dir->samples_fd, name, mode);
+	if (session->fd < 0 || (mode == 0700 && fchmod(session->fd, mode)))
+		return op_fail_errno(err, "cannot open %s", session->path);
+	if (!db_manifest_read(session->fd, session->path, &session->manifest, err)) {
+		if (err->errnum != ENOENT)
+			return false;
+		if (has_classic_samples(session->fd))
+			return op_fail(err,
+				       "%s holds samples but no manifest, so nothing can be added "
+				       "to it; move it away, or use opcontrol --save",
+				       session->path);
+	}
+	/* Gives us a journal of our own: the last writer may have left a torn tail in its one. */
+	return db_fold(session, err);
+}
+
+struct db_writer *db_writer_open(const struct db_dir *dir, const char *name,
+				 struct db_writer_options options, struct op_error *err)
+{
+	struct db_writer *writer = XCNEW(struct db_writer);
+
+	writer->session.path = db_session_path(dir->path, name);
+	writer->session.journal_fd = -1;
+	writer->session.durable = options.durable;
+	if (open_session(&writer->session, dir, name, options.is_private ? 0700 : 0777, err))
+		return writer;
+	db_writer_close(writer);
+	return NULL;
+}
+
+void db_writer_close(struct db_writer *writer)
+{
+	if (!writer)
+		return;
+	op_close_at(&writer->session.journal_fd);
+	op_close_at(&writer->session.fd);
+	db_manifest_free(&writer->session.manifest);
+	free(writer->session.path);
+	free(writer);
+}
+
+bool db_writer_append(struct db_writer *writer, struct db_data *flush, struct op_error *err)
+{
+	OP_CLEANUP(op_bytes_free) op_bytes block = { 0 };
+	int fd = writer->session.journal_fd;
+	off_t end = (off_t)writer->journal_size;
+	struct stat status;
+
+	if (fstat(fd, &status) || !status.st_nlink) {
+		errno = ESTALE;
+		return op_fail_errno(err, "%s was deleted", writer->session.path);
+	}
+	if (!db_data_pack(flush, &block, err))
+		return false;
+	/* An append that failed has left a torn tail. */
+	if ((status.st_size != end && ftruncate(fd, end)) || lseek(fd, end, SEEK_SET) < 0 ||
+	    !op_write_all(fd, block.items, block.count))
+		return op_fail_errno(err, "cannot write to %s", writer->session.path);
+	writer->journal_size += block.count;
+	return true;
+}
+
+bool db_writer_wants_fold(const struct db_writer *writer)
+{
+	/* In proportion to what a fold rewrites, so that folding costs a fixed share. */
+	return writer->journal_size > OP_MAX(MIN_FOLD_BYTES, writer->session.last_fold_bytes / 2);
+}
+
+bool db_writer_fold(struct db_writer *writer, struct op_error *err)
+{
+	if (writer->journal_size && !db_fold(&writer->session, err))
+		return false;
+	writer->journal_size = 0;
+	return true;
+}

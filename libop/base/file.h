@@ -1,0 +1,44 @@
+/* Whole-file reads and writes. Failures leave their cause in errno. */
+#ifndef OP_FILE_H
+#define OP_FILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+#include "libop/base/vec.h"
+
+typedef VEC(uint8_t) op_bytes;
+
+static inline void op_bytes_append(op_bytes *bytes, const void *data, size_t size)
+{
+	vec_reserve(bytes, size);
+	memcpy(bytes->items + bytes->count, data, size);
+	bytes->count += size;
+}
+
+static inline void op_bytes_free(op_bytes *bytes)
+{
+	vec_free(bytes);
+}
+
+/* Opens for reading, or gives -1. Anything but a regular file is EINVAL, and is never opened. */
+int op_open_regular(int dir_fd, const char *path, struct stat *status);
+
+/* Appends the file to `bytes` and a NUL after them, not counted. Over `limit` bytes is EFBIG. */
+bool op_read_file(int dir_fd, const char *path, size_t limit, op_bytes *bytes);
+
+/* A short text file such as a sysfs value, trimmed, for the caller to free; or NULL. */
+char *op_read_text(const char *path);
+
+/* The number in such a file, or `otherwise`. */
+long long op_read_number(const char *path, long long otherwise);
+
+bool op_write_all(int fd, const void *data, size_t size);
+
+/* Like mkdir -p. */
+bool op_make_dirs(const char *path, mode_t mode);
+
+bool op_is_directory(const char *path);
+
+#endif

@@ -1,0 +1,28 @@
+/* perf_event_open: what it lets this process do, and why it refuses. */
+#ifndef OP_EVENT_ACCESS_H
+#define OP_EVENT_ACCESS_H
+
+#include <linux/perf_event.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "libop/base/error.h"
+
+/* A close-on-exec descriptor, or -1 and errno. */
+int op_perf_open(struct perf_event_attr *attr, pid_t tid, int cpu);
+
+/* Tries to open a sampling event on this thread. Returns 0 or the errno. */
+int op_perf_probe(uint32_t type, uint64_t config, bool kernel);
+
+/* Where we may not try, the kernel's list of devices decides. */
+bool op_perf_has_counters(void);
+
+/* Samples a second and CPU above which the kernel throttles. */
+uint64_t op_perf_max_rate(void);
+
+int op_perf_paranoid_level(void);
+
+/* Puts the failure to open an event on `tid` (-1: on whole CPUs) into words, with its cure. */
+void op_perf_explain(int errnum, const char *event_name, pid_t tid, struct op_error *err);
+
+#endif

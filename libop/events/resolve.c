@@ -1,0 +1,256 @@
+#include "libop/events/resolve.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "libop/base/clock.h"
+#include "libop/base/text.h"
+#include "libop/cpu.h"
+#include "libop/events/access.h"
+#include "libop/events/generic.h"
+#include "libop/events/native.h"
+
+/* Old scripts ask for a sample every 100,000 cycles, which as a timer would swamp a guest. */
+#define STAND_IN_MIN_NS (OP_NS_PER_S / 4000)
+#define STAND_IN_MAX_NS (OP_NS_PER_S / 10)
+
+#define ASSUMED_KHZ 2000000
+
+struct resolver {
+	const struct op_event_machine *machine;
+	uint64_t hz;
+	bool hz_applied;
+	const struct op_notifier *notifier;
+};
+
+void op_event_machine_probe(struct op_event_machine *machine)
+{
+	struct op_cpu cpu;
+
+	op_cpu_describe(&cpu);
+	*machine = (struct op_event_machine){ op_perf_has_counters(), cpu.khz, op_perf_max_rate() };
+}
+
+bool op_frequency_parse(const char *text, uint64_t *hz, struct op_error *err)
+{
+	if (!op_parse_u64(text, 10, hz) || !*hz || *hz > OP_MAX_HZ)
+		return op_fail(
+			err,
+			"frequency \"%s\": give samples a second, as a whole number from 1 to %d",
+			text, OP_MAX_HZ);
+	return true;
+}
+
+bool op_event_is_clock(const struct op_event *event)
+{
+	return event->type == PERF_TYPE_SOFTWARE && (event->config == PERF_COUNT_SW_CPU_CLOCK ||
+						     event->config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
+bool op_event_is_cycles(const struct op_event *event)
+{
+	return event->type == PERF_TYPE_HARDWARE && event->config == PERF_COUNT_HW_CPU_CYCLES;
+}
+
+char *op_event_format(const struct op_event *event)
+{
+	return xasprintf("%s:%" PRIu64 ":%" PRIu64 ":%d:%d", event->name, event->count,
+			 event->unit_mask, event->kernel, event->user);
+}
+
+/* How often the event happens in a second on a busy CPU; 0 if that depends on the program. */
+static uint64_t events_per_second(const struct resolver *resolver, const struct op_event *event)
+{
+	uint64_t khz = resolver->machine->cpu_khz ? resolver->machine->cpu_khz : ASSUMED_KHZ;
+
+	if (op_event_is_clock(event))
+		return OP_NS_PER_S;
+	return op_event_is_cycles(event) ? khz * 1000 : 0;
+}
+
+static void settle_count(struct resolver *resolver, struct op_event *event, uint64_t min_count,
+			 uint64_t default_count)
+{
+	uint64_t per_second = events_per_second(resolver, event);
+	uint64_t max_rate = resolver->machine->max_rate;
+	uint64_t kernel_min = (per_second + max_rate - 1) / max_rate;
+	uint64_t lowest = OP_MAX(min_count, kernel_min);
+
+	if (!event->count && per_second) {
+		event->count = per_second / (resolver->hz ? resolver->hz : OP_DEFAULT_HZ);
+		resolver->hz_applied = true;
+	} else if (!event->count) {
+		event->count = default_count;
+	}
+	if (event->count >= lowest)
+		return;
+	if (per_second)
+		op_notify(resolver->notifier,
+			  "%s: %" PRIu64 " samples a second is more than %s; taking %" PRIu64,
+			  event->name, per_second / OP_MAX(event->count, 1),
+			  kernel_min > min_count ? "kernel.perf_event_max_sample_rate allows"
+						 : "can be sustained",
+			  per_second / lowest);
+	else
+		op_notify(resolver->notifier,
+			  "%s: a count of %" PRIu64 " is too low to sustain; using %" PRIu64,
+			  event->name, event->count, lowest);
+	event->count = lowest;
+}
+
+static void use_generic(const struct op_generic_event *generic, const char *name,
+			struct op_event *event)
+{
+	snprintf(event->name, sizeof(event->name), "%s", name);
+	snprintf(event->description, sizeof(event->description), "%s", generic->description);
+	snprintf(event->mask_text, sizeof(event->mask_text), OP_NO_MASK_TEXT);
+	event->type = generic->type;
+	event->config = generic->config;
+}
+
+static void use_timer(struct resolver *resolver, struct op_event *event)
+{
+	const char *name;
+	const struct op_generic_event *timer = op_generic_event_find(OP_TIMER_NAME, &name);
+
+	use_generic(timer, name, event);
+	settle_count(resolver, event, timer->min_count, 0);
+}
+
+static void stand_in_for_cycles(struct resolver *resolver, struct op_event *event)
+{
+	double seconds = (double)event->count / (double)events_per_second(resolver, event);
+	double period_ns = OP_MIN(seconds * (double)OP_NS_PER_S, (double)STAND_IN_MAX_NS);
+
+	memcpy(event->replaced_name, event->name, sizeof(event->name));
+	event->replaced_count = event->count;
+	if (event->count)
+		event->count = OP_MAX((uint64_t)period_ns, STAND_IN_MIN_NS);
+	use_timer(resolver, event);
+	op_notify(resolver->notifier,
+		  "this machine has no hardware counters: the timer stands in for %s, at %.0f Hz",
+		  event->replaced_name, 1 / op_seconds(event->count));
+}
+
+static void resolve_default(struct resolver *resolver, struct op_event *event)
+{
+	const char *name;
+	const struct op_generic_event *cycles = op_generic_event_find(OP_CYCLES_NAME, &name);
+
+	if (resolver->machine->has_counters) {
+		use_generic(cycles, name, event);
+		settle_count(resolver, event, cycles->min_count, 0);
+		return;
+	}
+	use_timer(resolver, event);
+	op_notify(resolver->notifier,
+		  "this machine has no hardware counters: using the timer, at %.0f Hz",
+		  1 / op_seconds(event->count));
+}
+
+static bool resolve_native(struct resolver *resolver, const struct op_event_spec *spec,
+			   struct op_event *event, struct op_error *err)
+{
+	OP_CLEANUP(op_native_events_free) op_native_events natives = { 0 };
+
+	if (!resolver->machine->has_counters)
+		return op_fail(err,
+			       "event %s: not a software event, and this machine has no hardware "
+			       "counters; ophelp lists the events it has",
+			       spec->name);
+	op_native_events_load(&natives);
+
+	const struct op_native_event *native = op_native_event_find(&natives, spec->name);
+
+	if (!native && *event->name)
+		return op_fail(err, "event %s has no unit mask %s; use 0", event->name, spec->mask);
+	if (!native)
+		return op_fail(err, "event %s: unknown on this CPU; ophelp lists the events it has",
+			       spec->name);
+	if (!op_native_event_encode(native, spec->mask, event, err))
+		return false;
+	settle_count(resolver, event, OP_NATIVE_MIN_COUNT, OP_NATIVE_DEFAULT_COUNT);
+	return true;
+}
+
+static bool resolve(struct resolver *resolver, const struct op_event_spec *spec,
+		    struct op_event *event, struct op_error *err)
+{
+	const char *name;
+	const struct op_generic_event *generic = op_generic_event_find(spec->name, &name);
+	uint64_t mask;
+	bool has_mask = !op_parse_u64(spec->mask, 0, &mask) || mask;
+	bool has_counters = resolver->machine->has_counters;
+
+	*event = (struct op_event){ .count = spec->count,
+				    .kernel = spec->kernel,
+				    .user = spec->user };
+	if (!strcasecmp(spec->name, "default")) {
+		resolve_default(resolver, event);
+		return true;
+	}
+	if (!generic)
+		return resolve_native(resolver, spec, event, err);
+	use_generic(generic, name, event);
+	if (op_event_is_cycles(event) && !has_counters) {
+		stand_in_for_cycles(resolver, event);
+		return true;
+	}
+	if (generic->type != PERF_TYPE_SOFTWARE && (has_mask || !has_counters))
+		return resolve_native(resolver, spec, event, err);
+	if (has_mask)
+		return op_fail(err, "event %s has no unit mask %s; use 0", name, spec->mask);
+	if (op_event_is_clock(event) && generic->config == PERF_COUNT_SW_CPU_CLOCK)
+		use_timer(resolver, event);
+	else
+		settle_count(resolver, event, generic->min_count, generic->default_count);
+	return true;
+}
+
+static int compare_events(const void *left, const void *right)
+{
+	const struct op_event *a = left, *b = right;
+
+	return strcmp(a->name, b->name) ?: OP_COMPARE(a->count, b->count) ?:
+	       OP_COMPARE(a->unit_mask, b->unit_mask) ?: OP_COMPARE(a->config, b->config);
+}
+
+/* Events that differ only in mode share a column in reports, so they become one. */
+static void add_once(op_events *events, const struct op_event *event)
+{
+	vec_each(known, events) {
+		if (!compare_events(known, event)) {
+			known->kernel |= event->kernel;
+			known->user |= event->user;
+			return;
+		}
+	}
+	vec_push(events, *event);
+}
+
+bool op_events_resolve(const struct op_event_machine *machine, const op_event_specs *specs,
+		       uint64_t hz, op_events *events, const struct op_notifier *notifier,
+		       struct op_error *err)
+{
+	struct resolver resolver = { .machine = machine, .hz = hz, .notifier = notifier };
+	struct op_event event = { .kernel = true, .user = true };
+
+	if (!specs->count) {
+		resolve_default(&resolver, &event);
+		vec_push(events, event);
+	}
+	vec_each(spec, specs) {
+		if (!resolve(&resolver, spec, &event, err))
+			return false;
+		add_once(events, &event);
+		if (events->count > OP_MAX_EVENTS)
+			return op_fail(err, "too many events: at most %d can be sampled at once",
+				       OP_MAX_EVENTS);
+	}
+	if (hz && !resolver.hz_applied)
+		return op_fail(err,
+			       "a frequency sets the count of a cycle or timer event, and no such "
+			       "event is without a count; leave out the one or the other");
+	vec_sort(events, compare_events);
+	return true;
+}

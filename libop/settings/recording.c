@@ -1,0 +1,77 @@
+#include "libop/settings/recording.h"
+
+#include <inttypes.h>
+
+#include "libop/base/text.h"
+
+static bool separate_by(const char *word, struct op_separation *separation)
+{
+	if (!strcasecmp(word, "none"))
+		*separation = (struct op_separation){ 0 };
+	else if (!strcasecmp(word, "all"))
+		*separation = (struct op_separation){ true, true, true, true };
+	else if (!strcasecmp(word, "lib") || !strcasecmp(word, "library"))
+		separation->library = true;
+	else if (!strcasecmp(word, "kernel"))
+		separation->kernel = separation->library = true;
+	else if (!strcasecmp(word, "thread"))
+		separation->thread = true;
+	else if (!strcasecmp(word, "cpu"))
+		separation->cpu = true;
+	else
+		return false;
+	return true;
+}
+
+bool op_separation_parse(const char *list, struct op_separation *separation, struct op_error *err)
+{
+	OP_CLEANUP(op_strings_free) op_strings words = { 0 };
+
+	*separation = (struct op_separation){ 0 };
+	op_list_split(list, &words);
+	vec_each(word, &words) {
+		if (!separate_by(*word, separation))
+			return op_fail(err,
+				       "cannot separate by \"%s\"; choose from none, lib, kernel, "
+				       "thread, cpu and all",
+				       *word);
+	}
+	return true;
+}
+
+bool op_kernel_range_parse(const char *text, struct op_kernel_range *range, struct op_error *err)
+{
+	OP_CLEANUP(op_strings_free) op_strings ends = { 0 };
+
+	op_list_split(text, &ends);
+	if (ends.count != 2 || !op_parse_u64(ends.items[0], 16, &range->start) ||
+	    !op_parse_u64(ends.items[1], 16, &range->end) || range->start >= range->end)
+		return op_fail(
+			err,
+			"kernel range \"%s\": give START,END in hex, the addresses of _stext "
+			"and _etext in " OP_KALLSYMS,
+			text);
+	return true;
+}
+
+bool op_buffer_sizes_check(const struct op_buffer_sizes *sizes, struct op_error *err)
+{
+	uint64_t total = sizes->total_words ?: OP_DEFAULT_BUFFER_WORDS;
+
+	if (sizes->watershed_words >= total)
+		return op_fail(err,
+			       "the buffer watershed, %" PRIu64
+			       ", must be below the buffer size, %" PRIu64
+			       "; a quarter to a half of it works well",
+			       sizes->watershed_words, total);
+	return true;
+}
+
+bool op_setting_number(const char *what, const char *text, uint64_t limit, uint64_t *value,
+		       struct op_error *err)
+{
+	if (!op_parse_u64(text, 10, value) || *value > limit)
+		return op_fail(err, "%s \"%s\": give a whole number from 0 to %" PRIu64, what, text,
+			       limit);
+	return true;
+}

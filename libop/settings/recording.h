@@ -1,0 +1,48 @@
+/* The choices about a recording that operf, opcontrol and oprofiled have in common. */
+#ifndef OP_RECORDING_H
+#define OP_RECORDING_H
+
+#include <stdint.h>
+
+#include "libop/base/error.h"
+
+/* The vmlinux setting that leaves kernel code unnamed. */
+#define OP_NO_VMLINUX "none"
+#define OP_KALLSYMS "/proc/kallsyms"
+
+struct op_separation {
+	bool library;
+	bool kernel; /* implies library */
+	bool thread;
+	bool cpu;
+};
+
+/* Each is 0 for the default. A word is 8 bytes. */
+struct op_buffer_sizes {
+	uint64_t total_words;	  /* for all CPUs together */
+	uint64_t watershed_words; /* the collector is woken when this much of the total is left */
+	uint64_t cpu_samples;	  /* the least for one CPU */
+};
+
+#define OP_DEFAULT_BUFFER_WORDS 131072
+#define OP_MAX_BUFFER_SIZE (1 << 27)
+
+/* Both 0: not given. */
+struct op_kernel_range {
+	uint64_t start;
+	uint64_t end;
+};
+
+/* A list of none, lib, library, kernel, thread, cpu and all, applied left to right. */
+bool op_separation_parse(const char *list, struct op_separation *separation, struct op_error *err);
+
+/* START,END in hex. */
+bool op_kernel_range_parse(const char *text, struct op_kernel_range *range, struct op_error *err);
+
+bool op_buffer_sizes_check(const struct op_buffer_sizes *sizes, struct op_error *err);
+
+/* A whole number up to `limit`; `what` names it in the error. */
+bool op_setting_number(const char *what, const char *text, uint64_t limit, uint64_t *value,
+		       struct op_error *err);
+
+#endif

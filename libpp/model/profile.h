@@ -1,0 +1,50 @@
+/* What every view of a selection shares: the names of its images, and rows of counts by column. */
+#ifndef PP_PROFILE_H
+#define PP_PROFILE_H
+
+#include <libiberty/objalloc.h>
+
+#include "libop/base/pool.h"
+#include "libpp/select/selection.h"
+
+/* All of these are printable. */
+struct pp_image {
+	const char *name; /* as it was recorded */
+	const char *short_name;
+	const char *found_at; /* the name, until symbols have been read from somewhere else */
+	uint64_t mtime;
+};
+
+struct pp_profile {
+	struct pp_selection selection;
+	VEC(struct pp_image) images; /* at the positions that they have in the selection's data */
+	struct op_pool pool;
+	struct objalloc *memory;
+};
+
+/* Call it once the selection is filled in. */
+void pp_profile_init(struct pp_profile *profile);
+void pp_profile_free(struct pp_profile *profile);
+
+/* A pooled copy that is safe to print. */
+const char *pp_profile_printable(struct pp_profile *profile, const char *text);
+
+static inline size_t pp_column_count(const struct pp_profile *profile)
+{
+	return profile->selection.columns.list.count;
+}
+
+/* A zero for each column. It lives as long as the profile. */
+uint64_t *pp_counts_new(struct pp_profile *profile);
+void pp_counts_add(const struct pp_profile *profile, uint64_t *sum, const uint64_t *counts);
+
+static inline double pp_percent(uint64_t count, uint64_t total)
+{
+	return total ? 100 * (double)count / (double)total : 0;
+}
+
+/* Whether some column has at least that share of its total. */
+bool pp_counts_reach(const struct pp_profile *profile, const uint64_t *counts,
+		     const uint64_t *totals, double percent);
+
+#endif

@@ -1,0 +1,43 @@
+/* Groups the selected contexts into the columns of a report. */
+#ifndef PP_COLUMNS_H
+#define PP_COLUMNS_H
+
+#include "libdb/data.h"
+
+enum pp_merge {
+	PP_MERGE_CPU = 1 << 0,
+	PP_MERGE_TID = 1 << 1,
+	PP_MERGE_TGID = 1 << 2,
+	PP_MERGE_UNIT_MASK = 1 << 3,
+	PP_MERGE_LIBRARY = 1 << 4,
+};
+
+/* What differs from one column to the next. */
+enum pp_axis {
+	PP_AXIS_EVENT,
+	PP_AXIS_TGID,
+	PP_AXIS_TID,
+	PP_AXIS_CPU,
+};
+
+struct pp_column {
+	const struct op_event *event;
+	uint64_t unit_mask; /* the OR of those merged */
+	uint32_t tgid;
+	uint32_t tid;
+	uint32_t cpu;
+	const char *thread_name;
+};
+
+struct pp_columns {
+	VEC(struct pp_column) list;
+	enum pp_axis axis;
+	uint32_t *of_context; /* by position; OP_NO_ID for a context without selected counts */
+};
+
+/* For the contexts that the data's counts refer to. More than one axis is an error. */
+bool pp_columns_build(struct pp_columns *columns, const struct db_data *data, unsigned int merge,
+		      struct op_error *err);
+void pp_columns_free(struct pp_columns *columns);
+
+#endif

@@ -1,0 +1,137 @@
+#include "libpp/select/explain.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <inttypes.h>
+
+#include "libop/base/clock.h"
+#include "libop/base/file.h"
+
+/* The sessions beside `path`, or "". */
+static char *list_siblings(const char *path)
+{
+	OP_AUTO_FREE char *pattern = xasprintf("%.*s*", (int)(lbasename(path) - path), path);
+	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
+	glob_t found;
+
+	glob(pattern, GLOB_NOESCAPE, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		if (op_is_directory(found.gl_pathv[i]))
+			vec_push(&names, xstrdup(lbasename(found.gl_pathv[i])));
+	}
+	globfree(&found);
+	return op_strings_join(&names, ", ");
+}
+
+void pp_explain_unreadable(const char *path, struct op_error *err)
+{
+	OP_AUTO_FREE char *siblings = list_siblings(path);
+
+	if (err->errnum == EACCES)
+		op_error_set(err,
+			     "%s: no permission to read it; a system-wide profile is private to "
+			     "root, so use sudo",
+			     path);
+	else if (err->errnum != ENOENT)
+		return;
+	else if (op_is_directory(path))
+		op_error_set(err,
+			     "%s has no manifest, so it is empty or not a session of ours; record "
+			     "again with operf or opcontrol",
+			     path);
+	else if (*siblings)
+		op_error_set(err, "%s: no such session; choose from %s with session:NAME", path,
+			     siblings);
+	else
+		op_error_set(err,
+			     "%s: no such session; record one with operf COMMAND, or say where it "
+			     "is with --session-dir",
+			     path);
+}
+
+void pp_explain_runs(const struct db_data *data, const struct op_notifier *notifier)
+{
+	OP_CLEANUP(op_strings_free) op_strings sentences = { 0 };
+	struct db_run sum = { .finished = true };
+
+	vec_each(run, &data->runs) {
+		sum.samples += run->samples;
+		sum.duration_ns += run->duration_ns;
+		sum.finished &= run->finished;
+		for (size_t i = 0; i < DB_LOSS_COUNT; i++)
+			sum.lost[i] += run->lost[i];
+		vec_each(note, &run->notes) {
+			if (!op_strings_contain(&sentences, *note))
+				vec_push(&sentences, xstrdup(*note));
+		}
+	}
+	if (!sum.finished)
+		vec_push(&sentences,
+			 xasprintf("the recording is still going on, or was cut off; this "
+				   "is its first %.1f s",
+				   op_seconds(sum.duration_ns)));
+	db_run_describe_losses(&sum, &sentences);
+	vec_each(sentence, &sentences)
+		op_notify(notifier, "warning: %s", *sentence);
+}
+
+static char *describe_recording(const struct db_data *data)
+{
+	OP_CLEANUP(op_strings_free) op_strings events = { 0 };
+	uint64_t duration_ns = 0, samples = 0;
+
+	vec_each(event, &data->events)
+		vec_push(&events, xasprintf("%s:%" PRIu64, event->name, event->count));
+	vec_each(run, &data->runs) {
+		duration_ns += run->duration_ns;
+		samples += run->samples;
+	}
+
+	OP_AUTO_FREE char *list = op_strings_join(&events, ", ");
+
+	return xasprintf("%" PRIu64 " sample%s of %s in %.3f s", samples, op_plural(samples), list,
+			 op_seconds(duration_ns));
+}
+
+static const char *missing_separation(const struct db_data *data, const struct pp_spec *spec)
+{
+	bool threads = false, cpus = false;
+
+	vec_each(context, &data->contexts) {
+		threads |= context->tid != DB_ALL;
+		cpus |= context->cpu != DB_ALL;
+	}
+	if (data->contexts.count && !threads && (spec->tgids.count || spec->tids.count))
+		return "thread";
+	return data->contexts.count && !cpus && spec->cpus.count ? "cpu" : NULL;
+}
+
+void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, bool had_counts,
+			struct op_error *err)
+{
+	OP_AUTO_FREE char *recording = describe_recording(data);
+	const char *separation = missing_separation(data, spec);
+	bool has_event = false;
+
+	vec_each(event, &data->events)
+		has_event |= pp_spec_selects_event(spec, event);
+	if (!has_event && data->events.count)
+		op_error_set(err,
+			     "no such event was recorded: the session has %s; select one of those",
+			     recording);
+	else if (!had_counts)
+		op_error_set(err,
+			     "the session is empty: it has %s; profile for longer, or sample more "
+			     "often (-F, or a lower count)",
+			     recording);
+	else if (separation)
+		op_error_set(err,
+			     "the session is not separated by %s; record with operf --separate-%s "
+			     "or opcontrol --separate=%s",
+			     separation, separation, separation);
+	else
+		op_error_set(err,
+			     "no samples match the profile specification, of the session's %s; "
+			     "a plain opreport lists its images",
+			     recording);
+}

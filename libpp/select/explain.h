@@ -1,0 +1,16 @@
+/* Words for why a report has less than the user expects, or nothing. */
+#ifndef PP_EXPLAIN_H
+#define PP_EXPLAIN_H
+
+#include "libpp/select/spec.h"
+
+/* Gives the error of reading the session at `path` its cure. */
+void pp_explain_unreadable(const char *path, struct op_error *err);
+
+/* What the runs lost or left unfinished, each kind once. */
+void pp_explain_runs(const struct db_data *data, const struct op_notifier *notifier);
+
+void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, bool had_counts,
+			struct op_error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* How a word of a profile specification picks images. */
+#ifndef PP_IMAGE_PATTERN_H
+#define PP_IMAGE_PATTERN_H
+
+#include "libdb/data.h"
+
+struct pp_image_pattern {
+	char *glob;
+	/* If the word names a file: its real path, and its build, which may have run elsewhere. */
+	char *real_path;
+	struct op_image_id id;
+};
+
+typedef VEC(struct pp_image_pattern) pp_image_patterns;
+
+void pp_image_patterns_add(pp_image_patterns *patterns, const char *word);
+void pp_image_patterns_free(pp_image_patterns *patterns);
+
+/* A glob is tried on the whole path, with and without `root`, and on the base name. */
+bool pp_image_patterns_match(const pp_image_patterns *patterns, const char *root,
+			     const struct db_image_key *image);
+
+#endif

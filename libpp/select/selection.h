@@ -1,0 +1,37 @@
+/* The first stage of every report: the counts that a specification picks, in columns. */
+#ifndef PP_SELECTION_H
+#define PP_SELECTION_H
+
+#include "libpp/select/columns.h"
+#include "libpp/select/spec.h"
+
+struct pp_select_options {
+	const char *session_dir; /* NULL: the default */
+	const char *root;	 /* in front of the paths of binaries; "" for none */
+	unsigned int merge;
+	bool exclude_dependent;
+};
+
+struct pp_selection {
+	struct db_data data; /* holds the selected counts only */
+	struct pp_columns columns;
+	unsigned int merge;
+	char *root;
+	op_strings session_dirs; /* whose stores may hold copies of the binaries */
+};
+
+/* Tells the notifier what the sessions lost. That nothing is selected is an error. */
+bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
+	       const struct pp_select_options *options, const struct op_notifier *notifier,
+	       struct op_error *err);
+void pp_selection_free(struct pp_selection *selection);
+
+static inline uint32_t pp_application_of(const struct pp_selection *selection, uint32_t image,
+					 uint32_t context)
+{
+	if (selection->merge & PP_MERGE_LIBRARY)
+		return image;
+	return selection->data.contexts.items[context].application;
+}
+
+#endif

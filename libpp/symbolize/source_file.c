@@ -1,0 +1,46 @@
+#include "libpp/symbolize/source_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+static const char *without_base(const char *path, const op_strings *base_dirs)
+{
+	vec_each(base, base_dirs) {
+		const char *rest = op_skip_prefix(path, *base);
+
+		if (rest)
+			return rest;
+	}
+	return path;
+}
+
+bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
+			 const struct pp_source_search *search, struct op_error *err)
+{
+	const char *relative = without_base(recorded_path, &search->base_dirs);
+	OP_CLEANUP(op_strings_free) op_strings candidates = { 0 };
+	int errnum = ENOENT;
+
+	vec_each(directory, &search->search_dirs)
+		vec_push(&candidates, concat(*directory, "/", relative + (*relative == '/'), NULL));
+	vec_push(&candidates, xstrdup(recorded_path));
+	vec_each(candidate, &candidates) {
+		file->text.count = 0;
+		if (op_read_file(AT_FDCWD, *candidate, PP_MAX_SOURCE_BYTES, &file->text) &&
+		    !stat(*candidate, &file->status)) {
+			file->path = lrealpath(*candidate);
+			return true;
+		}
+		errnum = errno == ENOENT ? errnum : errno;
+	}
+
+	OP_AUTO_FREE char *tried = op_strings_join(&candidates, " or ");
+
+	return op_fail(err, "cannot read %s: %s", tried, strerror(errnum));
+}
+
+void pp_source_file_free(struct pp_source_file *file)
+{
+	free(file->path);
+	vec_free(&file->text);
+}

@@ -1,0 +1,27 @@
+/* Finds and reads the source files that debug information names. */
+#ifndef PP_SOURCE_FILE_H
+#define PP_SOURCE_FILE_H
+
+#include "libop/base/error.h"
+#include "libop/base/file.h"
+#include "libop/base/text.h"
+
+#define PP_MAX_SOURCE_BYTES ((size_t)256 << 20)
+
+struct pp_source_search {
+	op_strings search_dirs;
+	op_strings base_dirs; /* the first that a path starts with is cut off before searching */
+};
+
+struct pp_source_file {
+	char *path;
+	op_bytes text;
+	struct stat status;
+};
+
+/* The error lists the paths that were tried. */
+bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
+			 const struct pp_source_search *search, struct op_error *err);
+void pp_source_file_free(struct pp_source_file *file);
+
+#endif

@@ -1,0 +1,151 @@
+#include "libpp/symbolize/symbolizer.h"
+
+#include "libimage/segments.h"
+#include "libimage/vmlinux.h"
+#include "libpp/symbolize/symbol_table.h"
+
+/* Every image's first symbol. */
+#define UNNAMED 0
+
+static int compare_places(const void *a, const void *b)
+{
+	return OP_COMPARE(((const struct pp_place *)a)->offset,
+			  ((const struct pp_place *)b)->offset);
+}
+
+static void keep_distinct(struct pp_resolved *resolved)
+{
+	struct pp_place *places = resolved->places.items;
+	size_t kept = 0;
+
+	vec_sort(&resolved->places, compare_places);
+	vec_each(place, &resolved->places) {
+		if (!kept || places[kept - 1].offset != place->offset)
+			places[kept++] = *place;
+	}
+	resolved->places.count = kept;
+}
+
+/* `id` remembers the symbol's position from one place to the next; it starts as UNNAMED. */
+static uint32_t symbol_once(struct pp_resolved *resolved, uint32_t *id, struct pp_symbol symbol,
+			    struct op_pool *pool)
+{
+	if (*id == UNNAMED) {
+		*id = (uint32_t)resolved->symbols.count;
+		symbol.name = op_pool_intern(pool, symbol.name);
+		vec_push(&resolved->symbols, symbol);
+	}
+	return *id;
+}
+
+static void name_from_session(struct pp_resolved *resolved, const struct db_image *image,
+			      struct op_pool *pool)
+{
+	OP_AUTO_FREE uint32_t *ids = XCNEWVEC(uint32_t, image->symbols.count);
+
+	vec_each(place, &resolved->places) {
+		size_t after = vec_upper_bound(&image->symbols, offset, place->offset);
+		const struct db_symbol *stored = after ? &image->symbols.items[after - 1] : NULL;
+
+		if (place->symbol != UNNAMED || !stored ||
+		    place->offset - stored->offset >= stored->size)
+			continue;
+
+		struct pp_symbol symbol = { .name = stored->name,
+					    .size = stored->size,
+					    .vma = place->vma - (place->offset - stored->offset) };
+
+		place->symbol = symbol_once(resolved, &ids[after - 1], symbol, pool);
+	}
+}
+
+/* How the image's offsets lie in its file's addresses. */
+static void load_layout(const struct db_image *image, const struct pp_binary *binary,
+			image_segments *layout)
+{
+	struct image_vmlinux vmlinux;
+
+	if (image->key.kind == DB_IMAGE_FILE || image->key.kind == DB_IMAGE_VDSO)
+		image_segments_load(binary->file, layout);
+	else if (image->key.kind == DB_IMAGE_KERNEL &&
+		 image_vmlinux_read(binary->debug ?: binary->file, &vmlinux))
+		vec_push(layout,
+			 (struct image_segment){ 0, vmlinux.etext - vmlinux.stext, vmlinux.stext });
+}
+
+static void name_from_file(struct pp_resolved *resolved, const struct pp_binary *binary,
+			   const image_segments *layout, struct op_pool *pool)
+{
+	OP_CLEANUP(pp_symbol_table_free) struct pp_symbol_table table = { 0 };
+
+	pp_symbol_table_load(&table, binary);
+
+	OP_AUTO_FREE uint32_t *ids = XCNEWVEC(uint32_t, table.symbols.count);
+
+	vec_each(place, &resolved->places) {
+		uint32_t found = image_segments_vaddr(layout, place->offset, &place->vma)
+					 ? pp_symbol_table_find(&table, place->vma)
+					 : OP_NO_ID;
+
+		if (found == OP_NO_ID)
+			continue;
+
+		const struct pp_table_symbol *entry = &table.symbols.items[found];
+		struct pp_symbol symbol = { .name = entry->name,
+					    .vma = entry->vma,
+					    .size = entry->end - entry->vma };
+
+		place->symbol = symbol_once(resolved, &ids[found], symbol, pool);
+	}
+}
+
+static void find_lines(struct pp_resolved *resolved, const struct pp_binary *binary,
+		       enum pp_line_detail detail, struct op_pool *pool)
+{
+	pp_line_queries queries = { 0 };
+
+	vec_each(symbol, &resolved->symbols) {
+		if (symbol->name)
+			vec_push(&queries,
+				 (struct pp_line_query){ symbol->vma, true, &symbol->line });
+	}
+	if (detail == PP_ALL_LINES) {
+		vec_each(place, &resolved->places)
+			vec_push(&queries,
+				 (struct pp_line_query){ place->vma, false, &place->line });
+	}
+	pp_lines_resolve(binary->debug ?: binary->file, &queries, pool);
+	vec_free(&queries);
+}
+
+void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
+		struct pp_finder *finder, enum pp_line_detail lines, struct op_pool *pool)
+{
+	OP_CLEANUP(pp_binary_close) struct pp_binary binary;
+	image_segments layout = { 0 };
+
+	keep_distinct(resolved);
+	vec_each(place, &resolved->places)
+		place->vma = image->key.start + place->offset;
+	vec_push(&resolved->symbols, (struct pp_symbol){ 0 });
+	resolved->mtime = image->mtime;
+	pp_finder_open(finder, image, &binary);
+	if (binary.file)
+		load_layout(image, &binary, &layout);
+	if (layout.count)
+		name_from_file(resolved, &binary, &layout, pool);
+	name_from_session(resolved, image, pool);
+	if (layout.count && lines != PP_NO_LINES)
+		find_lines(resolved, &binary, lines, pool);
+	if (binary.file && !binary.is_stored_copy) {
+		resolved->found_at = op_pool_intern(pool, binary.file->path);
+		resolved->mtime = OP_MAX(image->mtime, (uint64_t)binary.file->status.st_mtime);
+	}
+	vec_free(&layout);
+}
+
+void pp_resolved_free(struct pp_resolved *resolved)
+{
+	vec_free(&resolved->places);
+	vec_free(&resolved->symbols);
+}

@@ -1,0 +1,174 @@
+#include <inttypes.h>
+
+#include "libpp/text/preamble.h"
+#include "libpp/text/report.h"
+#include "libpp/text/table.h"
+
+struct writer {
+	const struct pp_profile *profile;
+	const struct pp_symbols *symbols;
+	const struct pp_report_style *style;
+	int vma_digits;
+	bool show_image;
+	bool show_application;
+};
+
+/* The cells that a symbol's row and a detail's row have in common. */
+struct measure {
+	uint64_t vma;
+	struct pp_line line;
+	const uint64_t *counts;
+	const uint64_t *totals;
+	uint64_t *running;
+};
+
+static bool is_listed(const struct writer *writer, const struct pp_symbol_row *row)
+{
+	return pp_counts_reach(writer->profile, row->counts, writer->symbols->totals,
+			       writer->style->threshold);
+}
+
+static bool has_several_applications(const struct pp_symbols *symbols, size_t column)
+{
+	uint32_t first = OP_NO_ID;
+
+	vec_each(row, &symbols->rows) {
+		if (!row->counts[column])
+			continue;
+		if (first != OP_NO_ID && first != row->application)
+			return true;
+		first = row->application;
+	}
+	return false;
+}
+
+static void choose_fields(struct writer *writer)
+{
+	writer->vma_digits = 8;
+	vec_each(row, &writer->symbols->rows) {
+		if (!is_listed(writer, row))
+			continue;
+		if (row->symbol.vma > UINT32_MAX)
+			writer->vma_digits = 16;
+		writer->show_image |= row->image != row->application;
+	}
+	for (size_t i = 0; i < pp_column_count(writer->profile); i++)
+		writer->show_application |= has_several_applications(writer->symbols, i);
+}
+
+static void write_headings(struct pp_table *table, const struct writer *writer)
+{
+	if (writer->style->addresses)
+		pp_table_heading(table, PP_FIELD_VMA);
+	for (size_t i = 0; i < pp_column_count(writer->profile); i++) {
+		pp_table_heading(table, PP_FIELD_SAMPLES);
+		if (writer->style->accumulated)
+			pp_table_heading(table, PP_FIELD_SUMMED_SAMPLES);
+		pp_table_heading(table, PP_FIELD_PERCENT);
+		if (writer->style->accumulated)
+			pp_table_heading(table, PP_FIELD_SUMMED_PERCENT);
+	}
+	if (writer->style->lines)
+		pp_table_heading(table, PP_FIELD_LINE);
+	if (writer->show_image)
+		pp_table_heading(table, PP_FIELD_IMAGE);
+	if (writer->show_application)
+		pp_table_heading(table, PP_FIELD_APPLICATION);
+	pp_table_heading(table, PP_FIELD_SYMBOL);
+	pp_table_end_row(table);
+}
+
+static void write_line(struct pp_table *table, struct pp_line line, bool long_name)
+{
+	if (!line.file) {
+		pp_table_text(table, PP_FIELD_LINE, "(no location information)");
+		return;
+	}
+
+	OP_AUTO_FREE char *file = op_printable(long_name ? line.file : lbasename(line.file));
+	OP_AUTO_FREE char *text = xasprintf("%s:%u", file, line.number);
+
+	pp_table_text(table, PP_FIELD_LINE, text);
+}
+
+static void write_measure(struct pp_table *table, const struct writer *writer,
+			  struct measure measure)
+{
+	char vma[24];
+
+	snprintf(vma, sizeof(vma), "%0*" PRIx64, writer->vma_digits, measure.vma);
+	if (writer->style->addresses)
+		pp_table_text(table, PP_FIELD_VMA, vma);
+	pp_counts_add(writer->profile, measure.running, measure.counts);
+	for (size_t i = 0; i < pp_column_count(writer->profile); i++) {
+		pp_table_count(table, PP_FIELD_SAMPLES, measure.counts[i]);
+		if (writer->style->accumulated)
+			pp_table_count(table, PP_FIELD_SUMMED_SAMPLES, measure.running[i]);
+		pp_table_percent(table, PP_FIELD_PERCENT,
+				 pp_percent(measure.counts[i], measure.totals[i]));
+		if (writer->style->accumulated)
+			pp_table_percent(table, PP_FIELD_SUMMED_PERCENT,
+					 pp_percent(measure.running[i], measure.totals[i]));
+	}
+	if (writer->style->lines)
+		write_line(table, measure.line, writer->style->long_names);
+}
+
+static void write_image(struct pp_table *table, const struct writer *writer, enum pp_field field,
+			uint32_t id)
+{
+	const struct pp_image *image = &writer->profile->images.items[id];
+
+	pp_table_text(table, field,
+		      writer->style->long_names ? image->found_at : image->short_name);
+}
+
+static void write_details(struct pp_table *table, const struct writer *writer,
+			  const struct pp_symbol_row *row)
+{
+	OP_AUTO_FREE uint64_t *running = XCNEWVEC(uint64_t, pp_column_count(writer->profile));
+	const uint64_t *totals =
+		writer->style->global_percent ? writer->symbols->totals : row->counts;
+
+	vec_each(detail, &row->details) {
+		pp_table_indent(table);
+		write_measure(table, writer,
+			      (struct measure){ detail->vma, detail->line, detail->counts, totals,
+						running });
+		pp_table_end_row(table);
+	}
+}
+
+static void write_rows(struct pp_table *table, void *context)
+{
+	const struct writer *writer = context;
+	OP_AUTO_FREE uint64_t *running = XCNEWVEC(uint64_t, pp_column_count(writer->profile));
+
+	if (!writer->style->no_header)
+		write_headings(table, writer);
+	vec_each(row, &writer->symbols->rows) {
+		if (!is_listed(writer, row))
+			continue;
+		write_measure(table, writer,
+			      (struct measure){ row->symbol.vma, row->symbol.line, row->counts,
+						writer->symbols->totals, running });
+		if (writer->show_image)
+			write_image(table, writer, PP_FIELD_IMAGE, row->image);
+		if (writer->show_application)
+			write_image(table, writer, PP_FIELD_APPLICATION, row->application);
+		pp_table_text(table, PP_FIELD_SYMBOL, row->name);
+		pp_table_end_row(table);
+		write_details(table, writer, row);
+	}
+}
+
+void pp_write_symbols(const struct pp_output *out, const struct pp_profile *profile,
+		      const struct pp_symbols *symbols, const struct pp_report_style *style)
+{
+	struct writer writer = { .profile = profile, .symbols = symbols, .style = style };
+
+	choose_fields(&writer);
+	if (!style->no_header)
+		pp_write_preamble(out, profile, "");
+	pp_table_write(out, write_rows, &writer);
+}

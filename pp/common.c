@@ -1,0 +1,187 @@
+#include "pp/common.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#include "libop/base/clock.h"
+#include "libop/base/file.h"
+
+struct typed {
+	const char *image_path;
+	const char *root;
+	const char *merge;
+	const char *threshold;
+	const char *included;
+	const char *excluded;
+	const char *demangle;
+	const char *verbose;
+};
+
+static bool parse_merge(struct common *common, const char *list, struct op_error *err)
+{
+	static const struct cli_flag fields[] = {
+		{ "cpu", PP_MERGE_CPU },
+		{ "tid", PP_MERGE_TID },
+		{ "tgid", PP_MERGE_TGID },
+		{ "unitmask", PP_MERGE_UNIT_MASK },
+		{ "lib", PP_MERGE_LIBRARY },
+		{ "library", PP_MERGE_LIBRARY },
+		{ 0 },
+	};
+
+	if (!cli_parse_flags("--merge", list, fields, &common->select.merge, err))
+		return false;
+	if (common->select.exclude_dependent && list && strcasestr(list, "lib"))
+		return op_fail(
+			err, "--merge lib and --exclude-dependent contradict each other; give one");
+	return true;
+}
+
+static bool parse_threshold(struct common *common, const char *text, struct op_error *err)
+{
+	char *end;
+
+	if (!text)
+		return true;
+	common->has_threshold = true;
+	common->threshold = strtod(text, &end);
+	if (end == text || end[*end == '%'] ||
+	    !(common->threshold >= 0 && common->threshold <= 100))
+		return op_fail(err,
+			       "--threshold \"%s\": give a percentage from 0 to 100, such as 0.5",
+			       text);
+	return true;
+}
+
+static bool parse_demangle(struct common *common, const char *name, struct op_error *err)
+{
+	if (!name || !strcasecmp(name, "normal"))
+		common->symbols.demangling = PP_DEMANGLE_NORMAL;
+	else if (!strcasecmp(name, "none"))
+		common->symbols.demangling = PP_DEMANGLE_NONE;
+	else if (!strcasecmp(name, "smart"))
+		common->symbols.demangling = PP_DEMANGLE_SMART;
+	else
+		return op_fail(err, "--demangle \"%s\": choose from none, normal and smart", name);
+	return true;
+}
+
+static bool parse_verbose(struct common *common, const char *list, struct op_error *err)
+{
+	enum {
+		RUNS = 1,
+		BINARIES = 2
+	};
+	static const struct cli_flag topics[] = {
+		{ "debug", RUNS | BINARIES },
+		{ "bfd", BINARIES },
+		{ "level1", BINARIES },
+		{ "sfile", RUNS },
+		{ "stats", RUNS },
+		{ "xml", RUNS },
+		{ 0 },
+	};
+	unsigned int chosen;
+
+	if (!cli_parse_flags("--verbose", list, topics, &chosen, err))
+		return false;
+	common->show_runs = chosen & RUNS;
+	common->symbols.tracer = chosen & BINARIES ? &cli_notifier : NULL;
+	return true;
+}
+
+static bool parse_paths(struct common *common, const struct typed *typed, struct op_error *err)
+{
+	common->root = typed->root ? realpath(typed->root, NULL) : xstrdup("");
+	if (!common->root)
+		return op_fail(err,
+			       "--root %s: %s; give the directory that holds the target's files",
+			       typed->root, strerror(errno));
+	common->select.root = strcmp(common->root, "/") ? common->root : "";
+	op_list_split(typed->image_path ?: "", &common->symbols.search_dirs);
+	vec_each(directory, &common->symbols.search_dirs) {
+		OP_AUTO_FREE char *rooted = concat(common->root, "/", *directory, NULL);
+
+		if (!(*common->root && op_is_directory(rooted)) && !op_is_directory(*directory))
+			return op_fail(err,
+				       "--image-path %s: %s; give directories that hold binaries",
+				       *directory, strerror(errno));
+	}
+	return true;
+}
+
+bool common_parse(struct common *common, const struct cli_option *own, int argc, char **argv,
+		  struct op_error *err)
+{
+	struct typed typed = { 0 };
+	/* clang-format off */
+	const struct cli_option shared[] = {
+		{ "threshold", 't', "PERCENT", "leave out what has a smaller share",
+		  .value = &typed.threshold },
+		{ "merge", 'm', "LIST", "sum over cpu, tid, tgid, unitmask, lib or all",
+		  .value = &typed.merge },
+		{ "exclude-dependent", 'x', NULL, "leave out libraries and the kernel",
+		  .flag = &common->select.exclude_dependent },
+		{ "include-symbols", 'i', "NAMES", "count only these symbols", .value = &typed.included },
+		{ "exclude-symbols", 'e', "NAMES", "leave out these symbols", .value = &typed.excluded },
+		{ "demangle", 'D', "STYLE", "none, normal (default) or smart", .value = &typed.demangle },
+		{ "session-dir", 0, "DIR", "where the profile is (default ./oprofile_data, else "
+		  OP_SESSION_DIR ")", .value = &common->select.session_dir },
+		{ "image-path", 'p', "DIRS", "also look for binaries below these",
+		  .value = &typed.image_path },
+		{ "root", 'R', "DIR", "put this before the path of every binary", .value = &typed.root },
+		{ "verbose", 'V', "LIST", "trace debug, bfd, level1, sfile, stats, xml or all",
+		  .value = &typed.verbose },
+		{ 0 },
+	};
+	/* clang-format on */
+
+	common->cli.synopsis = "[OPTION...] [PROFILE SPECIFICATION]";
+	if (!cli_parse(&common->cli, (const struct cli_option *[]){ own, shared, NULL }, argc, argv,
+		       err))
+		return false;
+	op_list_split(typed.included ?: "", &common->symbols.included);
+	op_list_split(typed.excluded ?: "", &common->symbols.excluded);
+	return common->cli.answered ||
+	       (parse_merge(common, typed.merge, err) &&
+		parse_threshold(common, typed.threshold, err) &&
+		parse_demangle(common, typed.demangle, err) &&
+		parse_verbose(common, typed.verbose, err) && parse_paths(common, &typed, err));
+}
+
+static void show_run(const struct db_run *run)
+{
+	time_t start = (time_t)(run->start_unix_ns / OP_NS_PER_S);
+	struct tm local = { 0 };
+	char date[32];
+
+	localtime_r(&start, &local);
+	strftime(date, sizeof(date), "%F %T", &local);
+	cli_say("run of %s on %s (Linux %s, %s) through %s: %.3f s, %" PRIu64 " samples, %" PRIu64
+		" lost: %s",
+		date, run->host, run->kernel, run->machine, run->source,
+		op_seconds(run->duration_ns), run->samples, db_run_lost_samples(run), run->command);
+}
+
+bool common_load(struct common *common, struct op_error *err)
+{
+	OP_CLEANUP(pp_spec_free) struct pp_spec spec = { 0 };
+
+	if (!pp_spec_parse(&spec, &common->cli.operands, err) ||
+	    !pp_select(&common->profile.selection, &spec, &common->select, &cli_notifier, err))
+		return false;
+	pp_profile_init(&common->profile);
+	if (common->show_runs) {
+		vec_each(run, &common->profile.selection.data.runs)
+			show_run(run);
+	}
+	return true;
+}
+
+void common_free(struct common *common)
+{
+	pp_profile_free(&common->profile);
+	pp_symbol_options_free(&common->symbols);
+	free(common->root);
+	cli_free(&common->cli);
+}

@@ -1,0 +1,32 @@
+/* The command that operf runs: forked first, and held before its exec until sampling is set up. */
+#ifndef OPERF_COMMAND_H
+#define OPERF_COMMAND_H
+
+#include <signal.h>
+
+#include "libop/base/error.h"
+#include "libop/base/text.h"
+
+struct command {
+	pid_t pid; /* 0: none, or it has been reaped */
+	int channel_fd;
+	const char *name;
+	int exit_status; /* as a shell gives it */
+	int signal;	 /* that ended it, or 0 */
+	uint64_t cpu_ns; /* with that of the children it waited for */
+};
+
+/* The child gets `signal_mask`. The words must outlive the command. */
+bool command_fork(struct command *command, const op_strings *words, const sigset_t *signal_mask,
+		  struct op_error *err);
+
+/* Lets it exec, and returns once it has. */
+bool command_release(struct command *command, struct op_error *err);
+
+/* Whether it has ended; if so the results are filled in. */
+bool command_reap(struct command *command);
+
+/* Kills one that is still there, so that no failure of ours leaves an orphan. */
+void command_free(struct command *command);
+
+#endif

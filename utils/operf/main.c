@@ -1,0 +1,153 @@
+/* operf: the collector in the foreground, for one command, one process or the whole machine. */
+#include <errno.h>
+#include <sys/pidfd.h>
+#include <sys/signalfd.h>
+
+#include "libdb/session/store.h"
+#include "libop/base/clock.h"
+#include "libop/settings/paths.h"
+#include "utils/operf/summary.h"
+
+#define EXIT_RECORDING_FAILED 2
+
+/* For the command to act on a signal that we passed on, before it is killed. */
+#define GRACE_NS (3 * OP_NS_PER_S)
+
+struct operf {
+	struct operf_options options;
+	struct command command;
+	struct db_dir *dir;
+	struct collector *collector;
+	int signal_fd;
+	int process_fd;	    /* readable once the process that we attached to has ended */
+	uint64_t kill_time; /* 0: none is set */
+};
+
+static void operf_free(struct operf *operf)
+{
+	command_free(&operf->command);
+	collector_close(operf->collector);
+	db_dir_close(operf->dir);
+	op_close_at(&operf->signal_fd);
+	op_close_at(&operf->process_fd);
+	operf_options_free(&operf->options);
+}
+
+static bool catch_signals(struct operf *operf, sigset_t *usual_mask, struct op_error *err)
+{
+	static const int caught[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGCHLD, SIGPIPE };
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
+		sigaddset(&signals, caught[i]);
+	sigprocmask(SIG_BLOCK, &signals, usual_mask);
+	operf->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	return operf->signal_fd >= 0 || op_fail_errno(err, "signalfd");
+}
+
+static bool open_target(struct operf *operf, struct op_error *err)
+{
+	struct source_config *source = &operf->options.collector.source;
+	sigset_t usual_mask;
+
+	if (!catch_signals(operf, &usual_mask, err))
+		return false;
+	if (source->target == TARGET_COMMAND) {
+		if (!command_fork(&operf->command, &operf->options.cli.operands, &usual_mask, err))
+			return false;
+		source->pid = operf->command.pid;
+	} else if (source->target == TARGET_PROCESS) {
+		operf->process_fd = pidfd_open(source->pid, 0);
+	}
+	operf->collector = collector_open(&operf->options.collector, &cli_notifier, err);
+	return operf->collector;
+}
+
+static bool start(struct operf *operf, struct op_error *err)
+{
+	if (!open_target(operf, err))
+		return false;
+	operf->dir = db_dir_open(operf->options.session_dir ?: OP_LOCAL_SESSION_DIR, err);
+	if (!operf->dir || !db_dir_claim(operf->dir, err) ||
+	    !(operf->options.append || db_dir_rotate(operf->dir, err)) ||
+	    !collector_begin_run(operf->collector, operf->dir, err) ||
+	    !collector_enable(operf->collector, true, err))
+		return false;
+	cli_held_release(&operf->options.held);
+	if (!operf->command.name) {
+		printf("operf: Press Ctl-c or 'kill -SIGINT %d' to stop profiling\n", getpid());
+		fflush(stdout);
+	}
+	cli_say("Profiler started");
+	return !operf->command.name || command_release(&operf->command, err);
+}
+
+static bool is_ignored(int number)
+{
+	struct sigaction action;
+
+	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
+}
+
+/* Returns whether to stop at once. With a command, we stop when it does. */
+static bool handle_signal(struct operf *operf, const struct signalfd_siginfo *info)
+{
+	int number = (int)info->ssi_signo;
+
+	if (number == SIGCHLD)
+		return operf->command.pid && command_reap(&operf->command);
+	if (number == SIGPIPE || (number == SIGHUP && is_ignored(number)))
+		return false;
+	if (!operf->command.pid)
+		return true;
+	/* What the terminal sent, the command has had too, and may use as it likes. */
+	if (info->ssi_code != SI_KERNEL) {
+		/* A shell starts a background job with SIGINT ignored, and ours inherited that. */
+		kill(operf->command.pid, is_ignored(number) ? SIGTERM : number);
+		operf->kill_time = operf->kill_time ?: op_monotonic_ns() + GRACE_NS;
+	}
+	return false;
+}
+
+static void collect(struct operf *operf)
+{
+	struct pollfd fds[] = { { operf->signal_fd, POLLIN, 0 }, { operf->process_fd, POLLIN, 0 } };
+	bool live = !operf->command.name && tcgetpgrp(STDERR_FILENO) == getpgrp();
+	struct signalfd_siginfo info;
+
+	for (bool done = false; !done;) {
+		collector_step(operf->collector, fds, ARRAY_SIZE(fds));
+		done = fds[1].revents;
+		while (fds[0].revents &&
+		       read(operf->signal_fd, &info, sizeof(info)) == sizeof(info))
+			done |= handle_signal(operf, &info);
+		if (operf->command.pid && operf->kill_time && op_monotonic_ns() > operf->kill_time)
+			kill(operf->command.pid, SIGKILL);
+		if (live)
+			summary_show_progress(collector_run(operf->collector));
+	}
+	if (live)
+		summary_clear_progress();
+}
+
+int main(int argc, char **argv)
+{
+	OP_CLEANUP(operf_free) struct operf operf = { .signal_fd = -1, .process_fd = -1 };
+	struct op_error err;
+	bool parsed = operf_options_parse(&operf.options, argc, argv, &err);
+
+	if (!parsed || operf.options.cli.answered)
+		return cli_finish(parsed, &err);
+	if (!start(&operf, &err))
+		return cli_finish(false, &err);
+	collect(&operf);
+	if (!collector_enable(operf.collector, false, &err) ||
+	    !collector_end_run(operf.collector, &err)) {
+		cli_say("%s", err.text);
+		return EXIT_RECORDING_FAILED;
+	}
+	db_store_prune(operf.dir);
+	summary_print(operf.collector, &operf.options, &operf.command);
+	return operf.command.exit_status;
+}

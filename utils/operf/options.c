@@ -1,0 +1,167 @@
+#include "utils/operf/options.h"
+
+#include <errno.h>
+
+#include "daemon/source/proc_scan.h"
+#include "libop/events/resolve.h"
+
+struct typed {
+	op_strings events;
+	const char *frequency;
+	const char *pid;
+	const char *vmlinux;
+	const char *verbose;
+	bool system_wide;
+	bool callgraph;
+	bool lazy;
+};
+
+static void typed_free(struct typed *typed)
+{
+	op_strings_free(&typed->events);
+}
+
+static bool parse_words(struct operf_options *options, struct typed *typed, int argc, char **argv,
+			struct op_error *err)
+{
+	struct op_separation *separation = &options->collector.counter.separation;
+	/* clang-format off */
+	const struct cli_option table[] = {
+		{ "events", 'e', "SPECS", "sample these events: NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]],...",
+		  .values = &typed->events },
+		{ "event", 0, "SPECS", .values = &typed->events },
+		{ "frequency", 'F', "HZ", "samples a second and CPU (default 997)",
+		  .value = &typed->frequency },
+		{ "session-dir", 'd', "DIR", "where to keep the profile (default ./oprofile_data)",
+		  .value = &options->session_dir },
+		{ "append", 'a', NULL, "add to the current session", .flag = &options->append },
+		{ "pid", 'p', "PID", "profile a running process", .value = &typed->pid },
+		{ "system-wide", 's', NULL, "profile the whole machine", .flag = &typed->system_wide },
+		{ "separate-thread", 't', NULL, "keep threads apart", .flag = &separation->thread },
+		{ "separate-cpu", 'c', NULL, "keep CPUs apart", .flag = &separation->cpu },
+		{ "callgraph", 'g', .flag = &typed->callgraph },
+		{ "vmlinux", 'k', "FILE", "the running kernel's ELF file, for its source lines",
+		  .value = &typed->vmlinux },
+		{ "lazy-conversion", 'l', NULL, "has nothing left to do", .flag = &typed->lazy },
+		{ "verbose", 'V', "LIST", "trace debug, record, convert, misc, sfile, arcs or all",
+		  .value = &typed->verbose },
+		{ 0 },
+	};
+	/* clang-format on */
+
+	options->cli = (struct cli){
+		.synopsis = "[OPTION...] {COMMAND [ARGUMENT...] | --pid PID | --system-wide}",
+		.help_letter = 'h',
+		.usage_letter = 'u',
+		.options_end_at_operand = true
+	};
+	*separation = (struct op_separation){ .library = true, .kernel = true };
+	return cli_parse(&options->cli, (const struct cli_option *[]){ table, NULL }, argc, argv,
+			 err);
+}
+
+static bool choose_target(struct operf_options *options, const struct typed *typed,
+			  struct op_error *err)
+{
+	struct source_config *source = &options->collector.source;
+	const op_strings *command = &options->cli.operands;
+	int targets = !!command->count + !!typed->pid + typed->system_wide;
+	uint64_t pid;
+
+	if (targets != 1)
+		return op_fail(err, "%s; give one of a command, --pid PID and --system-wide",
+			       targets ? "too many things to profile" : "nothing to profile");
+	if (command->count) {
+		source->target = TARGET_COMMAND;
+		options->description = op_strings_join(command, " ");
+	} else if (typed->system_wide) {
+		source->target = TARGET_SYSTEM;
+		options->description = xstrdup("--system-wide");
+	} else {
+		if (!op_parse_u64(typed->pid, 10, &pid) || !pid || pid > INT32_MAX)
+			return op_fail(err, "--pid \"%s\": give the ID of one process", typed->pid);
+		source->target = TARGET_PROCESS;
+		source->pid = proc_tgid_of((pid_t)pid);
+		if (source->pid < 0)
+			return op_fail(err,
+				       "process %s: there is no such process; check the ID with ps",
+				       typed->pid);
+		options->description = xasprintf("--pid %d", source->pid);
+	}
+	options->collector.command = options->description;
+	return true;
+}
+
+static bool choose_events(struct operf_options *options, const struct typed *typed,
+			  struct op_error *err)
+{
+	struct op_event_machine machine;
+	op_event_specs specs = { 0 };
+	uint64_t hz = 0;
+	bool ok = !typed->frequency || op_frequency_parse(typed->frequency, &hz, err);
+
+	vec_each(list, &typed->events)
+		ok = ok && op_event_specs_parse(*list, &specs, err);
+	op_event_machine_probe(&machine);
+	ok = ok && op_events_resolve(&machine, &specs, hz, &options->collector.source.events,
+				     &options->held.notifier, err);
+	vec_free(&specs);
+	return ok;
+}
+
+static bool choose_vmlinux(struct operf_options *options, const char *path, struct op_error *err)
+{
+	if (!path)
+		return true;
+	options->vmlinux = realpath(path, NULL);
+	options->collector.counter.kernel.vmlinux = options->vmlinux;
+	return options->vmlinux || op_fail(err,
+					   "--vmlinux %s: %s; without the option, kernel names "
+					   "come from " OP_KALLSYMS,
+					   path, strerror(errno));
+}
+
+static bool choose_trace(struct operf_options *options, const char *list, struct op_error *err)
+{
+	static const struct cli_flag topics[] = {
+		{ "debug", TRACE_PROCESSES | TRACE_KERNEL },
+		{ "record", TRACE_PROCESSES },
+		{ "convert", TRACE_SAMPLES },
+		{ "misc", TRACE_KERNEL },
+		{ "sfile", TRACE_FILES },
+		{ "arcs", TRACE_SAMPLES },
+		{ 0 },
+	};
+
+	return cli_parse_flags("--verbose", list, topics, &options->collector.counter.trace, err);
+}
+
+bool operf_options_parse(struct operf_options *options, int argc, char **argv, struct op_error *err)
+{
+	OP_CLEANUP(typed_free) struct typed typed = { 0 };
+
+	cli_held_init(&options->held);
+	if (!parse_words(options, &typed, argc, argv, err))
+		return false;
+	if (options->cli.answered)
+		return true;
+	if (typed.callgraph)
+		return op_fail(
+			err, "--callgraph: this version does not record call stacks; leave it out");
+	if (typed.lazy)
+		op_notify(&options->held.notifier,
+			  "--lazy-conversion has nothing to put off: samples "
+			  "are counted as they arrive");
+	return choose_target(options, &typed, err) && choose_events(options, &typed, err) &&
+	       choose_vmlinux(options, typed.vmlinux, err) &&
+	       choose_trace(options, typed.verbose, err);
+}
+
+void operf_options_free(struct operf_options *options)
+{
+	collector_config_free(&options->collector);
+	cli_free(&options->cli);
+	op_strings_free(&options->held.texts);
+	free(options->vmlinux);
+	free(options->description);
+}
