@@ -19,7 +19,9 @@ PP_LIBS = libpp.a $(DB_LIBS) -lbfd
 CLI_LIBS = libcli.a -lpopt
 
 noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a
-bin_PROGRAMS = opannotate opcontrol operf ophelp opreport oprofiled
+bin_PROGRAMS = opannotate operf opreport
+CLEANFILES =
+EXTRA_DIST = autogen.sh bench examples scripts
 
 libop_a_SOURCES = \
 	libop/base/clock.h \
@@ -128,11 +130,5 @@ operf_SOURCES = \
 	utils/operf/summary.c utils/operf/summary.h
 operf_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
 
-opcontrol_SOURCES =
-opcontrol_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
-
-ophelp_SOURCES =
-ophelp_LDADD = $(CLI_LIBS) $(OP_LIBS)
-
-oprofiled_SOURCES =
-oprofiled_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+include doc/Makemodule.am
+include tests/Makemodule.am
