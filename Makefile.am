@@ -19,7 +19,7 @@ PP_LIBS = libpp.a $(DB_LIBS) -lbfd
 CLI_LIBS = libcli.a -lpopt
 
 noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a
-bin_PROGRAMS = opannotate operf opreport
+bin_PROGRAMS = opannotate opcontrol operf ophelp opreport oprofiled
 CLEANFILES =
 EXTRA_DIST = autogen.sh bench examples scripts
 
@@ -31,6 +31,7 @@ libop_a_SOURCES = \
 	libop/base/index.c libop/base/index.h \
 	libop/base/memory.h \
 	libop/base/pool.c libop/base/pool.h \
+	libop/base/process.c libop/base/process.h \
 	libop/base/text.c libop/base/text.h \
 	libop/base/vec.h \
 	libop/cpu.c libop/cpu.h \
@@ -40,6 +41,7 @@ libop_a_SOURCES = \
 	libop/events/native.c libop/events/native.h \
 	libop/events/resolve.c libop/events/resolve.h \
 	libop/events/spec.c libop/events/spec.h \
+	libop/settings/daemonrc.c libop/settings/daemonrc.h \
 	libop/settings/paths.h \
 	libop/settings/recording.c libop/settings/recording.h
 
@@ -47,6 +49,7 @@ libcli_a_SOURCES = \
 	libcli/cli.c libcli/cli.h
 
 libdb_a_SOURCES = \
+	libdb/classic/abi.c libdb/classic/abi.h \
 	libdb/data.c libdb/data.h \
 	libdb/format/block.c libdb/format/block.h \
 	libdb/format/codec.h \
@@ -70,6 +73,9 @@ libimage_a_SOURCES = \
 
 libcollector_a_SOURCES = \
 	daemon/collector.c daemon/collector.h \
+	daemon/control/channel.c daemon/control/channel.h \
+	daemon/control/lock.c daemon/control/lock.h \
+	daemon/control/verbose.h \
 	daemon/count/counter.c daemon/count/counter.h \
 	daemon/count/recorder.c daemon/count/recorder.h \
 	daemon/count/tally.c daemon/count/tally.h \
@@ -129,6 +135,27 @@ operf_SOURCES = \
 	utils/operf/options.c utils/operf/options.h \
 	utils/operf/summary.c utils/operf/summary.h
 operf_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+
+opcontrol_SOURCES = \
+	utils/opcontrol/daemon.c utils/opcontrol/daemon.h \
+	utils/opcontrol/main.c \
+	utils/opcontrol/options.c utils/opcontrol/options.h \
+	utils/opcontrol/sessions.c utils/opcontrol/sessions.h \
+	utils/opcontrol/settings.c utils/opcontrol/settings.h \
+	utils/opcontrol/state.c utils/opcontrol/state.h
+opcontrol_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+
+oprofiled_SOURCES = \
+	daemon/oprofiled/log.c daemon/oprofiled/log.h \
+	daemon/oprofiled/main.c \
+	daemon/oprofiled/options.c daemon/oprofiled/options.h \
+	daemon/oprofiled/server.c daemon/oprofiled/server.h
+oprofiled_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+
+ophelp_SOURCES = \
+	utils/ophelp/listing.c utils/ophelp/listing.h \
+	utils/ophelp/main.c
+ophelp_LDADD = $(CLI_LIBS) $(OP_LIBS)
 
 include doc/Makemodule.am
 include tests/Makemodule.am

@@ -174,6 +174,9 @@ bool collector_end_run(struct collector *collector, struct op_error *err)
 {
 	struct recorder *recorder = collector->counter.recorder;
 
+	if (!recorder)
+		return op_fail(err, "no session is open; the latest samples are not stored");
+
 	/* No draining after the last flush: those samples are the next run's. */
 	drain(collector);
 	flush(collector, true, true);

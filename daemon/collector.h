@@ -1,5 +1,4 @@
-/* A source, a counter and a recorder, run together: the whole of operf and oprofiled but their UI.
- */
+/* A source, a counter and a recorder, run together: all of operf and oprofiled but their UI. */
 #ifndef DAEMON_COLLECTOR_H
 #define DAEMON_COLLECTOR_H
 

@@ -97,6 +97,10 @@ bool cli_parse(struct cli *cli, const struct cli_option *const *tables, int argc
 			vec_push(&cli->operands, xstrdup(operand));
 		cli->answered = parser.help || parser.usage || parser.version;
 		answer(&parser, context);
+		if (argc <= 1 && cli->help_without_arguments) {
+			poptPrintHelp(context, stderr, 0);
+			cli->answered = true;
+		}
 	} else {
 		op_error_set(err, "%s: %s; \"%s --help\" lists the options",
 			     poptBadOption(context, POPT_BADOPTION_NOALIAS), poptStrerror(code),
@@ -140,7 +144,7 @@ int cli_finish(bool ok, const struct op_error *err)
 		cli_say("cannot write the output: %s", strerror(errno));
 		return EXIT_FAILURE;
 	}
-	if (!ok)
+	if (!ok && *err->text)
 		cli_say("%s", err->text);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

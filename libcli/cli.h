@@ -22,6 +22,7 @@ struct cli {
 	char help_letter; /* besides -?, or 0 */
 	char usage_letter;
 	bool options_end_at_operand;
+	bool help_without_arguments; /* on stderr */
 	/* Results. */
 	op_strings operands;
 	op_strings owned_values;

@@ -56,6 +56,20 @@ bool db_dir_claim(struct db_dir *dir, struct op_error *err)
 		       dir->path);
 }
 
+void db_dir_release(struct db_dir *dir)
+{
+	flock(dir->samples_fd, LOCK_UN);
+}
+
+bool db_dir_put_text(const struct db_dir *dir, const char *name, const char *text,
+		     struct op_error *err)
+{
+	OP_AUTO_CLOSE int fd = db_tree_create(dir->fd, name, 0644);
+
+	return (fd >= 0 && op_write_all(fd, text, strlen(text))) ||
+	       op_fail_errno(err, "cannot write %s/%s", dir->path, name);
+}
+
 bool db_dir_has_session(const struct db_dir *dir, const char *name)
 {
 	return !faccessat(dir->samples_fd, name, F_OK, AT_SYMLINK_NOFOLLOW);

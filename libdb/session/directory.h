@@ -24,6 +24,11 @@ static inline void db_dir_close_at(struct db_dir **dir)
 
 /* One recorder at a time. The claim ends with the db_dir, or with the process. */
 bool db_dir_claim(struct db_dir *dir, struct op_error *err);
+void db_dir_release(struct db_dir *dir);
+
+/* Replaces a small file, such as "abi", that lies below the directory itself. */
+bool db_dir_put_text(const struct db_dir *dir, const char *name, const char *text,
+		     struct op_error *err);
 
 bool db_dir_has_session(const struct db_dir *dir, const char *name);
 

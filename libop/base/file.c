@@ -112,3 +112,10 @@ bool op_is_directory(const char *path)
 		errno = ENOTDIR;
 	return S_ISDIR(status.st_mode);
 }
+
+char *op_absolute_path(const char *path)
+{
+	if (*path == '/')
+		return xstrdup(path);
+	return realpath(path, NULL) ?: concat(getpwd() ?: ".", "/", path, NULL);
+}

@@ -41,4 +41,7 @@ bool op_make_dirs(const char *path, mode_t mode);
 
 bool op_is_directory(const char *path);
 
+/* From the working directory if it is relative; it need not exist. The caller frees it. */
+char *op_absolute_path(const char *path);
+
 #endif

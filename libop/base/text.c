@@ -51,6 +51,23 @@ void op_list_split(const char *list, op_strings *items)
 	}
 }
 
+char *op_list_join(const op_strings *items)
+{
+	VEC(char) list = { 0 };
+
+	vec_each(item, items) {
+		if (item != items->items)
+			vec_push(&list, ',');
+		for (const char *c = *item; *c; c++) {
+			if (*c == ',')
+				vec_push(&list, '\\');
+			vec_push(&list, *c);
+		}
+	}
+	vec_push(&list, '\0');
+	return list.items;
+}
+
 char *op_trim(char *text)
 {
 	size_t length = strlen(text);

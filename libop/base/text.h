@@ -19,6 +19,9 @@ char *op_strings_join(const op_strings *strings, const char *separator);
 /* Appends the non-empty items of a comma list, without blanks around them; "\," is a comma. */
 void op_list_split(const char *list, op_strings *items);
 
+/* The comma list that splits into these items. The caller frees it. */
+char *op_list_join(const op_strings *items);
+
 /* Cuts white space from both ends, in place. */
 char *op_trim(char *text);
 

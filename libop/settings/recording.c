@@ -1,5 +1,6 @@
 #include "libop/settings/recording.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "libop/base/text.h"
@@ -54,8 +55,31 @@ bool op_kernel_range_parse(const char *text, struct op_kernel_range *range, stru
 	return true;
 }
 
-bool op_buffer_sizes_check(const struct op_buffer_sizes *sizes, struct op_error *err)
+char *op_vmlinux_path(const char *path, struct op_error *err)
 {
+	char *real = realpath(path, NULL);
+
+	if (!real)
+		op_error_set(
+			err,
+			"--vmlinux %s: %s; without the option, kernel names come from " OP_KALLSYMS,
+			path, strerror(errno));
+	return real;
+}
+
+bool op_buffer_sizes_parse(const char *const texts[3], struct op_buffer_sizes *sizes,
+			   struct op_error *err)
+{
+	static const char *const options[] = { "--buffer-size", "--buffer-watershed",
+					       "--cpu-buffer-size" };
+	uint64_t *values[] = { &sizes->total_words, &sizes->watershed_words, &sizes->cpu_samples };
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		if (texts[i] &&
+		    !op_setting_number(options[i], texts[i], OP_MAX_BUFFER_SIZE, values[i], err))
+			return false;
+	}
+
 	uint64_t total = sizes->total_words ?: OP_DEFAULT_BUFFER_WORDS;
 
 	if (sizes->watershed_words >= total)

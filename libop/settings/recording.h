@@ -39,7 +39,12 @@ bool op_separation_parse(const char *list, struct op_separation *separation, str
 /* START,END in hex. */
 bool op_kernel_range_parse(const char *text, struct op_kernel_range *range, struct op_error *err);
 
-bool op_buffer_sizes_check(const struct op_buffer_sizes *sizes, struct op_error *err);
+/* The real path of a --vmlinux, for the caller to free; or NULL. */
+char *op_vmlinux_path(const char *path, struct op_error *err);
+
+/* The three sizes in the order of the struct. One that is NULL stays as it is. */
+bool op_buffer_sizes_parse(const char *const texts[3], struct op_buffer_sizes *sizes,
+			   struct op_error *err);
 
 /* A whole number up to `limit`; `what` names it in the error. */
 bool op_setting_number(const char *what, const char *text, uint64_t limit, uint64_t *value,

@@ -5,6 +5,7 @@
 
 #include "libdb/session/store.h"
 #include "libop/base/clock.h"
+#include "libop/base/process.h"
 #include "libop/settings/paths.h"
 #include "utils/operf/summary.h"
 
@@ -35,14 +36,9 @@ static void operf_free(struct operf *operf)
 
 static bool catch_signals(struct operf *operf, sigset_t *usual_mask, struct op_error *err)
 {
-	static const int caught[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGCHLD, SIGPIPE };
-	sigset_t signals;
+	static const int caught[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGCHLD, SIGPIPE, SIGXFSZ };
 
-	sigemptyset(&signals);
-	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
-		sigaddset(&signals, caught[i]);
-	sigprocmask(SIG_BLOCK, &signals, usual_mask);
-	operf->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	operf->signal_fd = op_signals_catch(caught, ARRAY_SIZE(caught), usual_mask);
 	return operf->signal_fd >= 0 || op_fail_errno(err, "signalfd");
 }
 
@@ -97,7 +93,7 @@ static bool handle_signal(struct operf *operf, const struct signalfd_siginfo *in
 
 	if (number == SIGCHLD)
 		return operf->command.pid && command_reap(&operf->command);
-	if (number == SIGPIPE || (number == SIGHUP && is_ignored(number)))
+	if (number == SIGPIPE || number == SIGXFSZ || (number == SIGHUP && is_ignored(number)))
 		return false;
 	if (!operf->command.pid)
 		return true;

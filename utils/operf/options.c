@@ -111,14 +111,9 @@ static bool choose_events(struct operf_options *options, const struct typed *typ
 
 static bool choose_vmlinux(struct operf_options *options, const char *path, struct op_error *err)
 {
-	if (!path)
-		return true;
-	options->vmlinux = realpath(path, NULL);
+	options->vmlinux = path ? op_vmlinux_path(path, err) : NULL;
 	options->collector.counter.kernel.vmlinux = options->vmlinux;
-	return options->vmlinux || op_fail(err,
-					   "--vmlinux %s: %s; without the option, kernel names "
-					   "come from " OP_KALLSYMS,
-					   path, strerror(errno));
+	return !path || options->vmlinux;
 }
 
 static bool choose_trace(struct operf_options *options, const char *list, struct op_error *err)

@@ -1,0 +1,155 @@
+#include "utils/opcontrol/settings.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "libop/base/file.h"
+#include "libop/events/resolve.h"
+
+static bool has_repeat(const op_event_specs *events, struct op_error *err)
+{
+	vec_each(event, events) {
+		for (const struct op_event_spec *earlier = events->items; earlier < event;
+		     earlier++) {
+			if (!memcmp(earlier, event, sizeof(*event)))
+				return !op_fail(err, "event %s is given twice; give it once",
+						event->name);
+		}
+	}
+	return false;
+}
+
+static bool apply_events(struct op_daemonrc *settings, const struct typed_settings *typed,
+			 struct op_error *err)
+{
+	if (typed->events.count) {
+		vec_free(&settings->events);
+		/* A saved frequency was for the events that are now gone. */
+		settings->frequency = 0;
+	}
+	vec_each(list, &typed->events) {
+		if (!op_event_specs_parse(*list, &settings->events, err))
+			return false;
+	}
+	if (settings->events.count == 1 && !settings->events.items[0].count &&
+	    !strcasecmp(settings->events.items[0].name, "default") &&
+	    settings->events.items[0].kernel == settings->events.items[0].user)
+		vec_free(&settings->events);
+	if (typed->frequency && !op_setting_number("--frequency", typed->frequency, OP_MAX_HZ,
+						   &settings->frequency, err))
+		return false;
+
+	op_events resolved = { 0 };
+	bool usable = settings_resolve_events(settings, &resolved, err);
+
+	vec_free(&resolved);
+	return usable && !has_repeat(&settings->events, err);
+}
+
+bool settings_resolve_events(const struct op_daemonrc *settings, op_events *events,
+			     struct op_error *err)
+{
+	struct op_event_machine machine;
+
+	op_event_machine_probe(&machine);
+	return op_events_resolve(&machine, &settings->events, settings->frequency, events, NULL,
+				 err);
+}
+
+static bool apply_kernel(struct op_daemonrc *settings, const struct typed_settings *typed,
+			 struct op_error *err)
+{
+	if (typed->vmlinux && typed->no_vmlinux)
+		return op_fail(err, "--vmlinux and --no-vmlinux contradict each other; give one");
+	if (typed->vmlinux || typed->no_vmlinux) {
+		free(settings->vmlinux);
+		settings->vmlinux = typed->no_vmlinux ? xstrdup(OP_NO_VMLINUX)
+						      : op_vmlinux_path(typed->vmlinux, err);
+		settings->kernel_range = (struct op_kernel_range){ 0 };
+		if (!settings->vmlinux)
+			return false;
+	}
+	return !typed->kernel_range ||
+	       op_kernel_range_parse(typed->kernel_range, &settings->kernel_range, err);
+}
+
+static void apply_images(op_strings *images, const char *list)
+{
+	OP_CLEANUP(op_strings_free) op_strings items = { 0 };
+
+	op_strings_free(images);
+	op_list_split(list, &items);
+	if (op_strings_contain(&items, "all"))
+		return;
+	vec_each(item, &items) {
+		vec_push(images, op_absolute_path(*item));
+		if (access(*item, F_OK))
+			cli_say("warning: --image %s: %s; it is counted only if it is there when "
+				"the daemon starts",
+				*item, strerror(errno));
+	}
+}
+
+bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *typed,
+		    struct op_error *err)
+{
+	if (typed->session_dir) {
+		free(settings->session_dir);
+		settings->session_dir = op_absolute_path(typed->session_dir);
+	}
+	if (typed->images)
+		apply_images(&settings->images, typed->images);
+	if (typed->callgraph &&
+	    !op_setting_number("--callgraph", typed->callgraph, OP_MAX_CALLGRAPH_DEPTH,
+			       &settings->callgraph, err))
+		return false;
+	if (settings->callgraph)
+		return op_fail(err,
+			       "--callgraph: this version does not record call stacks; give 0");
+	return (!typed->separate ||
+		op_separation_parse(typed->separate, &settings->separation, err)) &&
+	       op_buffer_sizes_parse(typed->buffers, &settings->buffers, err) &&
+	       apply_kernel(settings, typed, err) && apply_events(settings, typed, err);
+}
+
+static void print_text(const char *label, const char *text)
+{
+	OP_AUTO_FREE char *printable = op_printable(text);
+
+	printf("%s: %s\n", label, printable);
+}
+
+static void print_if_set(const char *label, uint64_t number)
+{
+	if (number)
+		printf("%s: %" PRIu64 "\n", label, number);
+}
+
+static void print_separation(const struct op_separation *by)
+{
+	printf("Separate options:%s%s%s%s%s\n", by->library ? " library" : "",
+	       by->kernel ? " kernel" : "", by->thread ? " thread" : "", by->cpu ? " cpu" : "",
+	       by->library || by->thread || by->cpu ? "" : " none");
+}
+
+void settings_print(const struct op_daemonrc *settings)
+{
+	OP_AUTO_FREE char *images = op_strings_join(&settings->images, ",");
+
+	print_text("Session-dir", op_daemonrc_session_dir(settings));
+	for (size_t i = 0; i < settings->events.count; i++) {
+		OP_AUTO_FREE char *label = xasprintf("Event %zu", i);
+		OP_AUTO_FREE char *spec = op_event_spec_format(&settings->events.items[i]);
+
+		print_text(label, spec);
+	}
+	print_separation(&settings->separation);
+	print_text("vmlinux file", settings->vmlinux ?: OP_KALLSYMS);
+	print_text("Image filter", *images ? images : "none");
+	printf("Call-graph depth: %" PRIu64 "\n", settings->callgraph);
+	print_if_set("Buffer size", settings->buffers.total_words);
+	print_if_set("CPU buffer watershed", settings->buffers.watershed_words);
+	print_if_set("CPU buffer size", settings->buffers.cpu_samples);
+	print_if_set("Frequency", settings->frequency);
+}
