@@ -123,7 +123,7 @@ void cli_say(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	OP_AUTO_FREE char *text = xvasprintf(format, args);
+	OP_AUTO_FREE char *text = op_vformat(format, args);
 	va_end(args);
 	OP_AUTO_FREE char *printable = op_printable(text);
 

@@ -58,10 +58,10 @@ void db_run_describe_losses(const struct db_run *run, op_strings *sentences)
 		uint64_t lost = run->lost[i];
 
 		if (lost && losses[i].is_samples)
-			vec_push(sentences, xasprintf("%" PRIu64 " sample%s (%.2f%%) lost: %s",
+			vec_push(sentences, op_format("%" PRIu64 " sample%s (%.2f%%) lost: %s",
 						      lost, op_plural(lost),
 						      100 * (double)lost / taken, losses[i].text));
 		else if (lost)
-			vec_push(sentences, xasprintf("%" PRIu64 " %s", lost, losses[i].text));
+			vec_push(sentences, op_format("%" PRIu64 " %s", lost, losses[i].text));
 	}
 }

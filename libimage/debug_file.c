@@ -33,10 +33,10 @@ static void list_by_build_id(const struct op_image_id *id, const char *root, con
 
 	if (id->size < 2)
 		return;
-	vec_push(candidates, xasprintf("%s" DEBUG_DIR "/.build-id/%.2s/%s.debug", root, text.hex,
+	vec_push(candidates, op_format("%s" DEBUG_DIR "/.build-id/%.2s/%s.debug", root, text.hex,
 				       text.hex + 2));
 	vec_push(candidates,
-		 xasprintf("%s%s.build-id/%.2s/%s.debug", root, directory, text.hex, text.hex + 2));
+		 op_format("%s%s.build-id/%.2s/%s.debug", root, directory, text.hex, text.hex + 2));
 }
 
 static void list_by_link(const char *link, const char *root, const char *directory,

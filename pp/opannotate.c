@@ -190,9 +190,9 @@ static char *describe_mode(const struct common *common)
 	const char *what = "Output annotated source file with samples";
 
 	if (common->has_threshold)
-		return xasprintf("%s\nOutput files with at least %g%% of the samples\n", what,
+		return op_format("%s\nOutput files with at least %g%% of the samples\n", what,
 				 common->threshold);
-	return xasprintf("%s\nOutput all files\n", what);
+	return op_format("%s\nOutput all files\n", what);
 }
 
 static bool run(struct opannotate *annotate, const op_strings *words, struct op_error *err)

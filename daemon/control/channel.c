@@ -9,6 +9,7 @@
 #include "daemon/control/lock.h"
 #include "libop/base/clock.h"
 #include "libop/base/memory.h"
+#include "libop/base/text.h"
 
 #define SUCCESS '+'
 #define FAILURE '-'
@@ -82,7 +83,7 @@ bool channel_receive(int fd, struct channel_request *request)
 
 void channel_answer(int fd, const struct channel_request *request, bool ok, const char *text)
 {
-	OP_AUTO_FREE char *answer = xasprintf("%c%s", ok ? SUCCESS : FAILURE, text);
+	OP_AUTO_FREE char *answer = op_format("%c%s", ok ? SUCCESS : FAILURE, text);
 
 	sendto(fd, answer, strlen(answer), MSG_NOSIGNAL, (const struct sockaddr *)&request->sender,
 	       request->sender_size);

@@ -24,14 +24,14 @@ static void list_numbers(const char *path, pid_list *numbers)
 
 void proc_list_threads(pid_t tgid, pid_list *tids)
 {
-	OP_AUTO_FREE char *path = xasprintf("/proc/%d/task", tgid);
+	OP_AUTO_FREE char *path = op_format("/proc/%d/task", tgid);
 
 	list_numbers(path, tids);
 }
 
 pid_t proc_tgid_of(pid_t tid)
 {
-	OP_AUTO_FREE char *path = xasprintf("/proc/%d/status", tid);
+	OP_AUTO_FREE char *path = op_format("/proc/%d/status", tid);
 	OP_AUTO_FREE char *status = op_read_text(path);
 	const char *field = status ? strstr(status, "\nTgid:") : NULL;
 
@@ -103,7 +103,7 @@ void proc_scan_process(pid_t tgid, uint64_t time, const struct sink *sink)
 
 	proc_list_threads(tgid, &tids);
 	vec_each(tid, &tids) {
-		OP_AUTO_FREE char *task_dir = xasprintf("/proc/%d/task/%d", tgid, *tid);
+		OP_AUTO_FREE char *task_dir = op_format("/proc/%d/task/%d", tgid, *tid);
 		OP_AUTO_FREE char *name_path = concat(task_dir, "/comm", NULL);
 		OP_AUTO_FREE char *name = op_read_text(name_path);
 

@@ -174,7 +174,7 @@ struct image_file *catalog_open(const struct catalog *catalog, uint32_t tgid,
 	for (size_t i = 0; i < ARRAY_SIZE(catalog->vdsos); i++) {
 		if (catalog->vdsos[i].code == code) {
 			OP_AUTO_FREE char *path =
-				xasprintf("/proc/self/fd/%d", catalog->vdsos[i].file->fd);
+				op_format("/proc/self/fd/%d", catalog->vdsos[i].file->fd);
 
 			return image_file_open(path);
 		}

@@ -20,10 +20,10 @@ struct image_file *mapped_file_open(const struct mapped_file *wanted)
 	OP_CLEANUP(op_strings_free) op_strings ways = { 0 };
 
 	/* The first needs privilege, and all but the last need the process to be there still. */
-	vec_push(&ways, xasprintf("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, wanted->tgid,
+	vec_push(&ways, op_format("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, wanted->tgid,
 				  wanted->start, wanted->end));
-	vec_push(&ways, xasprintf("/proc/%u/root%s", wanted->tgid, wanted->path));
-	vec_push(&ways, xasprintf("/proc/%u/exe", wanted->tgid));
+	vec_push(&ways, op_format("/proc/%u/root%s", wanted->tgid, wanted->path));
+	vec_push(&ways, op_format("/proc/%u/exe", wanted->tgid));
 	vec_push(&ways, xstrdup(wanted->path));
 	vec_each(way, &ways) {
 		struct image_file *file = image_file_open(*way);

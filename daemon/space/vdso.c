@@ -27,7 +27,7 @@ static bool copy_ours(op_bytes *bytes)
 
 static bool copy_theirs(const struct change *map, op_bytes *bytes)
 {
-	OP_AUTO_FREE char *path = xasprintf("/proc/%u/mem", map->tgid);
+	OP_AUTO_FREE char *path = op_format("/proc/%u/mem", map->tgid);
 	OP_AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
 	size_t size = (size_t)OP_MIN(map->length, MAX_VDSO_BYTES);
 
@@ -39,7 +39,7 @@ struct image_file *vdso_open(const struct change *map)
 {
 	OP_CLEANUP(op_bytes_free) op_bytes bytes = { 0 };
 	OP_AUTO_CLOSE int fd = memfd_create("vdso", MFD_CLOEXEC);
-	OP_AUTO_FREE char *path = xasprintf("/proc/self/fd/%d", fd);
+	OP_AUTO_FREE char *path = op_format("/proc/self/fd/%d", fd);
 
 	if (fd < 0 || !(vdso_is_ours(map->start) ? copy_ours(&bytes) : copy_theirs(map, &bytes)) ||
 	    !op_write_all(fd, bytes.items, bytes.count))

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "libop/base/memory.h"
+#include "libop/base/text.h"
 
 /* The header of a version 0x13 file. Only its layout is used. */
 struct header {
@@ -68,7 +69,7 @@ bool db_abi_write(const struct db_dir *dir, struct op_error *err)
 	OP_AUTO_FREE char *text = xstrdup("");
 
 	for (size_t i = 0; i < ARRAY_SIZE(entries); i++) {
-		OP_AUTO_FREE char *line = xasprintf("%s %zu\n", entries[i].name, entries[i].value);
+		OP_AUTO_FREE char *line = op_format("%s %zu\n", entries[i].name, entries[i].value);
 
 		text = reconcat(text, text, line, NULL);
 	}

@@ -97,13 +97,13 @@ char *db_manifest_file_path(const struct db_manifest *manifest, const struct db_
 		if (*part && strcmp(part, ".") != 0 && strcmp(part, "..") != 0)
 			directory = reconcat(directory, directory, "/", part, NULL);
 	}
-	return xasprintf("%s/%s.%" PRIu64, directory,
+	return op_format("%s/%s.%" PRIu64, directory,
 			 key->id.size ? op_image_id_text(&key->id).hex : "no-id", file->serial);
 }
 
 char *db_journal_path(uint64_t serial)
 {
-	return xasprintf("journal.%" PRIu64, serial);
+	return op_format("journal.%" PRIu64, serial);
 }
 
 bool db_manifest_load_file(int session_fd, const struct db_manifest *manifest,

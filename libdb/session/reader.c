@@ -43,11 +43,11 @@ static void load_journal(struct snapshot *snapshot)
 				      &damaged, &err)) {
 		snapshot->file_missing |= err.errnum == ENOENT;
 		vec_push(&snapshot->damage,
-			 xasprintf("%s; the latest samples may be missing", err.text));
+			 op_format("%s; the latest samples may be missing", err.text));
 	}
 	if (damaged)
 		vec_push(&snapshot->damage,
-			 xasprintf("journal.%" PRIu64
+			 op_format("journal.%" PRIu64
 				   " is damaged in %zu place%s; the samples there "
 				   "are missing",
 				   snapshot->manifest.serial, damaged, op_plural(damaged)));
@@ -61,7 +61,7 @@ static void load_file(struct snapshot *snapshot, const struct db_file *file)
 				  &err))
 		return;
 	snapshot->file_missing |= err.errnum == ENOENT;
-	vec_push(&snapshot->damage, xasprintf("%s; its %" PRIu64 " samples are missing from this "
+	vec_push(&snapshot->damage, op_format("%s; its %" PRIu64 " samples are missing from this "
 					      "report",
 					      err.text, file->samples));
 }

@@ -37,5 +37,5 @@ char *op_beside_program(const char *name)
 {
 	OP_AUTO_FREE char *program = lrealpath("/proc/self/exe");
 
-	return xasprintf("%.*s%s", (int)(lbasename(program) - program), program, name);
+	return op_format("%.*s%s", (int)(lbasename(program) - program), program, name);
 }

@@ -4,6 +4,27 @@
 #include <libiberty/safe-ctype.h>
 #include <stdio.h>
 
+char *op_vformat(const char *format, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, format, args) < 0)
+		xmalloc_failed(strlen(format));
+	return text;
+}
+
+char *op_format(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+
+	char *text = op_vformat(format, args);
+
+	va_end(args);
+	return text;
+}
+
 void op_strings_free(op_strings *strings)
 {
 	vec_each(string, strings)

@@ -5,7 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "libop/base/error.h"
 #include "libop/base/vec.h"
+
+/* The caller frees the result. libiberty's own pair crashes on "%zu". */
+char *op_format(const char *format, ...) OP_PRINTF(1);
+char *op_vformat(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
+#pragma GCC poison xasprintf xvasprintf
 
 /* Owns its strings. */
 typedef VEC(char *) op_strings;

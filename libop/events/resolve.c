@@ -54,7 +54,7 @@ bool op_event_is_cycles(const struct op_event *event)
 
 char *op_event_format(const struct op_event *event)
 {
-	return xasprintf("%s:%" PRIu64 ":%" PRIu64 ":%d:%d", event->name, event->count,
+	return op_format("%s:%" PRIu64 ":%" PRIu64 ":%d:%d", event->name, event->count,
 			 event->unit_mask, event->kernel, event->user);
 }
 

@@ -78,6 +78,6 @@ bool op_event_specs_parse(const char *list, op_event_specs *specs, struct op_err
 
 char *op_event_spec_format(const struct op_event_spec *spec)
 {
-	return xasprintf("%s:%" PRIu64 ":%s:%d:%d", spec->name, spec->count, spec->mask,
+	return op_format("%s:%" PRIu64 ":%s:%d:%d", spec->name, spec->count, spec->mask,
 			 spec->kernel, spec->user);
 }

@@ -15,10 +15,10 @@ static struct pp_image name_image(struct pp_profile *profile, const struct db_im
 	OP_AUTO_FREE char *suffix = NULL;
 
 	if (key->kind == DB_IMAGE_ANON)
-		suffix = xasprintf(" (tgid:%u range:%#" PRIx64 "-%#" PRIx64 ")", key->tgid,
+		suffix = op_format(" (tgid:%u range:%#" PRIx64 "-%#" PRIx64 ")", key->tgid,
 				   key->start, key->end);
 	else if (has_namesake)
-		suffix = xasprintf(" (build %.8s)",
+		suffix = op_format(" (build %.8s)",
 				   key->id.size ? op_image_id_text(&key->id).hex : "unknown");
 
 	OP_AUTO_FREE char *whole = concat(key->name, suffix, NULL);

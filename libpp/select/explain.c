@@ -10,7 +10,7 @@
 /* The sessions beside `path`, or "". */
 static char *list_siblings(const char *path)
 {
-	OP_AUTO_FREE char *pattern = xasprintf("%.*s*", (int)(lbasename(path) - path), path);
+	OP_AUTO_FREE char *pattern = op_format("%.*s*", (int)(lbasename(path) - path), path);
 	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
 	glob_t found;
 
@@ -67,7 +67,7 @@ void pp_explain_runs(const struct db_data *data, const struct op_notifier *notif
 	}
 	if (!sum.finished)
 		vec_push(&sentences,
-			 xasprintf("the recording is still going on, or was cut off; this "
+			 op_format("the recording is still going on, or was cut off; this "
 				   "is its first %.1f s",
 				   op_seconds(sum.duration_ns)));
 	db_run_describe_losses(&sum, &sentences);
@@ -81,7 +81,7 @@ static char *describe_recording(const struct db_data *data)
 	uint64_t duration_ns = 0, samples = 0;
 
 	vec_each(event, &data->events)
-		vec_push(&events, xasprintf("%s:%" PRIu64, event->name, event->count));
+		vec_push(&events, op_format("%s:%" PRIu64, event->name, event->count));
 	vec_each(run, &data->runs) {
 		duration_ns += run->duration_ns;
 		samples += run->samples;
@@ -89,7 +89,7 @@ static char *describe_recording(const struct db_data *data)
 
 	OP_AUTO_FREE char *list = op_strings_join(&events, ", ");
 
-	return xasprintf("%" PRIu64 " sample%s of %s in %.3f s", samples, op_plural(samples), list,
+	return op_format("%" PRIu64 " sample%s of %s in %.3f s", samples, op_plural(samples), list,
 			 op_seconds(duration_ns));
 }
 

@@ -11,17 +11,17 @@ static char *describe_cpu(const struct db_data *data)
 		data->runs.count ? &data->runs.items[data->runs.count - 1] : NULL;
 
 	if (run && run->cpu_khz)
-		return xasprintf("CPU: %s, speed %g MHz (estimated)", run->cpu_model,
+		return op_format("CPU: %s, speed %g MHz (estimated)", run->cpu_model,
 				 (double)run->cpu_khz / 1000);
-	return xasprintf("CPU: %s", run ? run->cpu_model : "unknown");
+	return op_format("CPU: %s", run ? run->cpu_model : "unknown");
 }
 
 /* Scripts know the line without the rate, so a pipe gets that only where it would mislead. */
 static char *describe_timer(const struct op_event *event, bool in_full)
 {
 	char *line = xstrdup("Profiling through timer interrupt");
-	OP_AUTO_FREE char *rate = xasprintf(" at %.0f Hz", 1 / op_seconds(OP_MAX(event->count, 1)));
-	OP_AUTO_FREE char *count = xasprintf(":%" PRIu64, event->replaced_count);
+	OP_AUTO_FREE char *rate = op_format(" at %.0f Hz", 1 / op_seconds(OP_MAX(event->count, 1)));
+	OP_AUTO_FREE char *count = op_format(":%" PRIu64, event->replaced_count);
 
 	if (event->count && (in_full || *event->replaced_name))
 		line = reconcat(line, line, rate, NULL);
@@ -40,7 +40,7 @@ static char *describe_event(const struct pp_column *column, bool is_terminal,
 	if (!strcmp(event->name, OP_TIMER_NAME))
 		line = describe_timer(event, is_terminal || is_one_of_several);
 	else
-		line = xasprintf("Counted %s events (%s) with a unit mask of 0x%02" PRIx64
+		line = op_format("Counted %s events (%s) with a unit mask of 0x%02" PRIx64
 				 " (%s) count %" PRIu64,
 				 event->name, event->description, column->unit_mask,
 				 column->unit_mask == event->unit_mask ? event->mask_text
@@ -55,13 +55,13 @@ static char *describe_event(const struct pp_column *column, bool is_terminal,
 static char *describe_column(const struct pp_column *column, enum pp_axis axis, bool is_terminal)
 {
 	if (axis == PP_AXIS_CPU)
-		return xasprintf("Samples on CPU %u", column->cpu);
+		return op_format("Samples on CPU %u", column->cpu);
 	if (axis == PP_AXIS_TGID)
-		return xasprintf("Processes with a thread group ID of %u", column->tgid);
+		return op_format("Processes with a thread group ID of %u", column->tgid);
 	if (is_terminal && *column->thread_name)
-		return xasprintf("Processes with a thread ID of %u (%s)", column->tid,
+		return op_format("Processes with a thread ID of %u (%s)", column->tid,
 				 column->thread_name);
-	return xasprintf("Processes with a thread ID of %u", column->tid);
+	return op_format("Processes with a thread ID of %u", column->tid);
 }
 
 void pp_write_preamble(const struct pp_output *out, const struct pp_profile *profile,
@@ -92,12 +92,12 @@ char *pp_column_title(const struct pp_columns *columns, size_t position)
 
 	switch (columns->axis) {
 	case PP_AXIS_TGID:
-		return xasprintf("tgid:%u", column->tgid);
+		return op_format("tgid:%u", column->tgid);
 	case PP_AXIS_TID:
-		return xasprintf("tid:%u", column->tid);
+		return op_format("tid:%u", column->tid);
 	case PP_AXIS_CPU:
-		return xasprintf("cpu:%u", column->cpu);
+		return op_format("cpu:%u", column->cpu);
 	default:
-		return xasprintf("%s:%" PRIu64, event, column->event->count);
+		return op_format("%s:%" PRIu64, event, column->event->count);
 	}
 }

@@ -86,7 +86,7 @@ static void write_line(struct pp_table *table, struct pp_line line, bool long_na
 	}
 
 	OP_AUTO_FREE char *file = op_printable(long_name ? line.file : lbasename(line.file));
-	OP_AUTO_FREE char *text = xasprintf("%s:%u", file, line.number);
+	OP_AUTO_FREE char *text = op_format("%s:%u", file, line.number);
 
 	pp_table_text(table, PP_FIELD_LINE, text);
 }

@@ -19,7 +19,7 @@ static char *events_argument(const op_event_specs *events)
 	for (size_t i = 0; i < events->count; i++) {
 		const struct op_event_spec *spec = &events->items[i];
 		OP_AUTO_FREE char *item =
-			xasprintf("%s:0:%zu:%" PRIu64 ":%s:%d:%d,", spec->name, i, spec->count,
+			op_format("%s:0:%zu:%" PRIu64 ":%s:%d:%d,", spec->name, i, spec->count,
 				  spec->mask, spec->kernel, spec->user);
 
 		argument = reconcat(argument, argument, item, NULL);
@@ -30,13 +30,13 @@ static char *events_argument(const op_event_specs *events)
 static void add_number(op_strings *words, const char *option, uint64_t number)
 {
 	if (number)
-		vec_push(words, xasprintf("--%s=%" PRIu64, option, number));
+		vec_push(words, op_format("--%s=%" PRIu64, option, number));
 }
 
 static void add_text(op_strings *words, const char *option, const char *text)
 {
 	if (text && *text)
-		vec_push(words, xasprintf("--%s=%s", option, text));
+		vec_push(words, op_format("--%s=%s", option, text));
 }
 
 static void add_kernel(op_strings *words, const struct op_daemonrc *settings)
@@ -48,7 +48,7 @@ static void add_kernel(op_strings *words, const struct op_daemonrc *settings)
 	else
 		add_text(words, "vmlinux", settings->vmlinux);
 	if (range->end)
-		vec_push(words, xasprintf("--kernel-range=%" PRIx64 ",%" PRIx64, range->start,
+		vec_push(words, op_format("--kernel-range=%" PRIx64 ",%" PRIx64, range->start,
 					  range->end));
 }
 

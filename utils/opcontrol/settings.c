@@ -139,7 +139,7 @@ void settings_print(const struct op_daemonrc *settings)
 
 	print_text("Session-dir", op_daemonrc_session_dir(settings));
 	for (size_t i = 0; i < settings->events.count; i++) {
-		OP_AUTO_FREE char *label = xasprintf("Event %zu", i);
+		OP_AUTO_FREE char *label = op_format("Event %zu", i);
 		OP_AUTO_FREE char *spec = op_event_spec_format(&settings->events.items[i]);
 
 		print_text(label, spec);

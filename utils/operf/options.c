@@ -86,7 +86,7 @@ static bool choose_target(struct operf_options *options, const struct typed *typ
 			return op_fail(err,
 				       "process %s: there is no such process; check the ID with ps",
 				       typed->pid);
-		options->description = xasprintf("--pid %d", source->pid);
+		options->description = op_format("--pid %d", source->pid);
 	}
 	options->collector.command = options->description;
 	return true;

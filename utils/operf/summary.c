@@ -46,8 +46,8 @@ static void print_counts(struct collector *collector, const op_events *events,
 	const struct db_run *run = collector_run(collector);
 	double share = command->name ? covered_share(collector, events, command->cpu_ns) : -1;
 	OP_AUTO_FREE char *extent =
-		share < 0 ? xasprintf("in %.2f s", op_seconds(run->duration_ns))
-			  : xasprintf("covering %.0f%% of the command's %.2f s of CPU time",
+		share < 0 ? op_format("in %.2f s", op_seconds(run->duration_ns))
+			  : op_format("covering %.0f%% of the command's %.2f s of CPU time",
 				      100 * OP_MIN(share, 1), op_seconds(command->cpu_ns));
 	OP_CLEANUP(op_strings_free) op_strings losses = { 0 };
 

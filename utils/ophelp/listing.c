@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "libop/base/text.h"
 #include "libop/events/access.h"
 #include "libop/events/generic.h"
 #include "libop/events/native.h"
@@ -34,7 +35,7 @@ static void print_wrapped(const char *text, size_t column, size_t indent)
 
 static void print_event(const char *name, const char *description, uint64_t min_count)
 {
-	OP_AUTO_FREE char *text = xasprintf("%s (min count: %" PRIu64 ")", description, min_count);
+	OP_AUTO_FREE char *text = op_format("%s (min count: %" PRIu64 ")", description, min_count);
 
 	printf("%s: (counter: all)\n\t", name);
 	print_wrapped(text, TAB_WIDTH, TAB_WIDTH);
@@ -51,7 +52,7 @@ static void print_native(const struct op_native_event *event)
 		default_mask |= mask->is_default ? mask->value : 0;
 	printf("\tUnit masks (default 0x%" PRIx64 ")\n\t----------\n", default_mask);
 	vec_each(mask, &event->masks) {
-		OP_AUTO_FREE char *text = xasprintf("0x%02" PRIx64 ": (name=%s) %s", mask->value,
+		OP_AUTO_FREE char *text = op_format("0x%02" PRIx64 ": (name=%s) %s", mask->value,
 						    mask->name, mask->description);
 
 		putchar('\t');

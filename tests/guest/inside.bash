@@ -1,0 +1,48 @@
+# shellcheck shell=bash disable=SC2034
+# In the guest: runs each test of the suites in a shell and a directory of its own.
+
+top=${BASH_SOURCE[0]%/tests/guest/*}
+tools=${PATH%%:*}
+spin=$tools/tests/tools/spin
+# shellcheck source=tests/helpers/report.bash
+source "$top/tests/helpers/report.bash"
+
+as_user() {
+	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+}
+
+clean_up() {
+	[[ ! -e /root/.oprofile ]] || opcontrol --deinit
+	rm -rf /root/.oprofile /var/lib/oprofile
+}
+
+run_test() (
+	mkdir -m 777 "$1" && cd "$1" || exit
+	trap 'echo "failed at line $LINENO: $BASH_COMMAND"' ERR
+	trap 'jobs -p | xargs -r kill -KILL' EXIT
+	set -eE
+	"$1"
+)
+
+# A user must be able to run the tools, wherever the checkout is.
+dir=$spin
+while dir=${dir%/*} && [[ -n $dir ]]; do
+	[[ $(stat -c %A "$dir") == *[xt] ]] || chmod o+x "$dir"
+done
+
+number=0
+for suite in ${1//,/ }; do
+	# shellcheck source=/dev/null
+	source "$top/tests/guest/$suite.bash"
+	mapfile -t tests < <(grep -oE '^test_\w+' "$top/tests/guest/$suite.bash" | grep -E "$OP_ONLY")
+	for test in "${tests[@]}"; do
+		name="$suite: ${test#test_}" start=$SECONDS
+		# Not in a condition, where "set -e" would have no effect.
+		run_test "$test" &>log
+		status=$?
+		((status == 0)) || printf 'not '
+		echo "ok $((++number)) ${name//_/ } ($((SECONDS - start)) s)"
+		((status == 0)) || tail -n 60 log | sed 's/^/# /'
+		clean_up &>/dev/null
+	done
+done

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Assertions on reports, for the host's tests and the guest's.
+
+fail() {
+	printf '%s\n' "$@" >&2
+	return 1
+}
+
+# usage: has TEXT PART
+has() {
+	[[ $1 == *"$2"* ]] || fail "expected: $2" "in: $1"
+}
+
+lacks() {
+	[[ $1 != *"$2"* ]] || fail "did not expect: $2" "in: $1"
+}
+
+# usage: matches TEXT REGEX
+matches() {
+	[[ $1 =~ $2 ]] || fail "expected a match of: $2" "in: $1"
+}
+
+# usage: between LOW VALUE HIGH
+between() {
+	awk -v low="$1" -v value="$2" -v high="$3" \
+		'BEGIN { exit !(value != "" && low <= value + 0 && value + 0 <= high) }' ||
+		fail "expected $1 to $3, got '$2'"
+}
+
+# usage: samples_of NAME <REPORT. Sums the first column of the rows that end with the name.
+samples_of() {
+	awk -v name="$1" '/^ *[0-9]/ && $NF == name { sum += $1 } END { print sum + 0 }'
+}
+
+total_samples() {
+	awk '/^ *[0-9]+ +[0-9]/ { sum += $1 } END { print sum + 0 }'
+}
+
+# usage: has_samples AT-LEAST
+has_samples() {
+	(($(opreport 2>/dev/null | total_samples) >= $1))
+}
+
+# usage: is_three_to_one HEAVY LIGHT
+# Within five standard deviations of the sampling error, and 3 points for a busy host.
+is_three_to_one() {
+	awk -v heavy="$1" -v light="$2" 'BEGIN {
+		n = heavy + light
+		exit !(n >= 100 && (heavy / n - 0.75) ^ 2 <= (0.03 + 5 * sqrt(0.1875 / n)) ^ 2)
+	}' || fail "heavy has $1 samples and light $2: not 3:1, or too few"
+}
+
+# usage: has_known_ratio [OPREPORT-ARGUMENT...]
+has_known_ratio() {
+	local report
+	report=$(opreport -l "$@") || return
+	is_three_to_one "$(samples_of heavy <<<"$report")" "$(samples_of light <<<"$report")" ||
+		fail "$report"
+}
+
+# usage: eventually COMMAND... Tries for 30 seconds.
+eventually() {
+	local deadline=$((SECONDS + 30))
+	until "$@" &>/dev/null; do
+		((SECONDS < deadline)) || { "$@" && return || return 1; }
+		sleep 0.1
+	done
+}
+
+# usage: refuses PART COMMAND... It fails, with one line on stderr that holds PART.
+refuses() {
+	local errors
+	if errors=$("${@:2}" 2>&1 >/dev/null); then
+		fail "expected a failure of: ${*:2}" "$errors"
+		return
+	fi
+	errors=$(grep -v '^op[a-z]*: Using ' <<<"$errors")
+	has "$errors" "$1" && lacks "$errors" $'\n'
+}
