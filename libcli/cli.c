@@ -149,14 +149,19 @@ int cli_finish(bool ok, const struct op_error *err)
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static void hold_notice(void *texts, const char *text)
+static void hold_notice(void *context, const char *text)
 {
-	vec_push((op_strings *)texts, xstrdup(text));
+	struct cli_held *held = context;
+
+	if (held->released)
+		cli_say("%s", text);
+	else
+		vec_push(&held->texts, xstrdup(text));
 }
 
 void cli_held_init(struct cli_held *held)
 {
-	*held = (struct cli_held){ .notifier = { hold_notice, &held->texts } };
+	*held = (struct cli_held){ .notifier = { hold_notice, held } };
 }
 
 void cli_held_release(struct cli_held *held)
@@ -164,6 +169,7 @@ void cli_held_release(struct cli_held *held)
 	vec_each(text, &held->texts)
 		cli_say("%s", *text);
 	op_strings_free(&held->texts);
+	held->released = true;
 }
 
 static bool refuse_flag(const char *option, const char *item, const struct cli_flag *flags,

@@ -47,6 +47,7 @@ int cli_finish(bool ok, const struct op_error *err);
 struct cli_held {
 	struct op_notifier notifier;
 	op_strings texts;
+	bool released; /* later ones pass straight through */
 };
 
 void cli_held_init(struct cli_held *held);

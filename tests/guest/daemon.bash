@@ -106,7 +106,7 @@ test_racing_starts_give_one_daemon_and_a_killed_one_is_replaced() {
 	eventually test ! -e "/proc/$(</var/lib/oprofile/lock)/exe"
 	has "$(opcontrol --start 2>&1)" 'stale lock'
 	opcontrol --dump
-	[[ $(total spin) == "$before" ]]
+	between "$before" "$(total spin)" "$before"
 }
 
 test_oprofiled_takes_its_classic_arguments_and_signals() {

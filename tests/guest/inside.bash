@@ -19,7 +19,7 @@ clean_up() {
 run_test() (
 	mkdir -m 777 "$1" && cd "$1" || exit
 	trap 'echo "failed at line $LINENO: $BASH_COMMAND"' ERR
-	trap 'jobs -p | xargs -r kill -KILL' EXIT
+	trap 'jobs -p | xargs -r kill -KILL || true' EXIT
 	set -eE
 	"$1"
 )

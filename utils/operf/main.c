@@ -56,7 +56,8 @@ static bool open_target(struct operf *operf, struct op_error *err)
 	} else if (source->target == TARGET_PROCESS) {
 		operf->process_fd = pidfd_open(source->pid, 0);
 	}
-	operf->collector = collector_open(&operf->options.collector, &cli_notifier, err);
+	operf->collector =
+		collector_open(&operf->options.collector, &operf->options.held.notifier, err);
 	return operf->collector;
 }
 
@@ -65,12 +66,13 @@ static bool start(struct operf *operf, struct op_error *err)
 	if (!open_target(operf, err))
 		return false;
 	operf->dir = db_dir_open(operf->options.session_dir ?: OP_LOCAL_SESSION_DIR, err);
-	if (!operf->dir || !db_dir_claim(operf->dir, err) ||
-	    !(operf->options.append || db_dir_rotate(operf->dir, err)) ||
+	if (!operf->dir || !db_dir_claim(operf->dir, err))
+		return false;
+	cli_held_release(&operf->options.held);
+	if (!(operf->options.append || db_dir_rotate(operf->dir, err)) ||
 	    !collector_begin_run(operf->collector, operf->dir, err) ||
 	    !collector_enable(operf->collector, true, err))
 		return false;
-	cli_held_release(&operf->options.held);
 	if (!operf->command.name) {
 		printf("operf: Press Ctl-c or 'kill -SIGINT %d' to stop profiling\n", getpid());
 		fflush(stdout);
