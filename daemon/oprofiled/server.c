@@ -49,16 +49,17 @@ static bool owns_lock_file(const struct server *server)
 void server_close(struct server *server)
 {
 	collector_close(server->collector);
+	op_close_at(&server->signal_fd);
+	if (!server->dir)
+		return;
 	if (server->channel_fd >= 0)
 		unlinkat(server->dir->fd, CHANNEL_NAME, 0);
 	/* Before the lock file goes, so that whoever waits for that can claim the directory. */
-	if (server->dir)
-		db_dir_release(server->dir);
+	db_dir_release(server->dir);
 	if (owns_lock_file(server))
 		unlinkat(server->dir->fd, DAEMON_LOCK_NAME, 0);
 	op_close_at(&server->channel_fd);
 	op_close_at(&server->lock_fd);
-	op_close_at(&server->signal_fd);
 	db_dir_close(server->dir);
 }
 

@@ -97,7 +97,7 @@ static bool set_numeric(const struct numeric_key *key, const char *value, struct
 		return false;
 	if (key->flag)
 		*key->flag = number;
-	else
+	if (key->number)
 		*key->number = number;
 	return true;
 }

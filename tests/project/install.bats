@@ -20,7 +20,7 @@ copy_source() {
 	has "$(opcontrol --help)" /data/oprofile
 	has "$(<root/opt/p/share/man/man1/opcontrol.1)" /data/oprofile
 	record "$spin" 0.3
-	has_known_ratio
+	has_known_ratio spin
 }
 
 @test "configure names a missing library and its package" {

@@ -12,7 +12,9 @@ static bool has_repeat(const op_event_specs *events, struct op_error *err)
 	vec_each(event, events) {
 		for (const struct op_event_spec *earlier = events->items; earlier < event;
 		     earlier++) {
-			if (!memcmp(earlier, event, sizeof(*event)))
+			if (!strcasecmp(earlier->name, event->name) &&
+			    !strcmp(earlier->mask, event->mask) && earlier->count == event->count &&
+			    earlier->kernel == event->kernel && earlier->user == event->user)
 				return !op_fail(err, "event %s is given twice; give it once",
 						event->name);
 		}
