@@ -41,6 +41,7 @@ libop_a_SOURCES = \
 	libop/events/native.c libop/events/native.h \
 	libop/events/resolve.c libop/events/resolve.h \
 	libop/events/spec.c libop/events/spec.h \
+	libop/oprofilefs.c libop/oprofilefs.h \
 	libop/settings/daemonrc.c libop/settings/daemonrc.h \
 	libop/settings/paths.h \
 	libop/settings/recording.c libop/settings/recording.h
@@ -67,6 +68,7 @@ libdb_a_SOURCES = \
 
 libimage_a_SOURCES = \
 	libimage/debug_file.c libimage/debug_file.h \
+	libimage/dwarf.c libimage/dwarf.h \
 	libimage/elf_file.c libimage/elf_file.h \
 	libimage/segments.c libimage/segments.h \
 	libimage/vmlinux.c libimage/vmlinux.h
@@ -82,6 +84,11 @@ libcollector_a_SOURCES = \
 	daemon/kernel/kallsyms.c daemon/kernel/kallsyms.h \
 	daemon/kernel/kernel_map.c daemon/kernel/kernel_map.h \
 	daemon/kernel/modules.c daemon/kernel/modules.h \
+	daemon/source/choice.c daemon/source/choice.h \
+	daemon/source/cpu_watch.c daemon/source/cpu_watch.h \
+	daemon/source/driver_ring.c daemon/source/driver_ring.h \
+	daemon/source/driver_setup.c daemon/source/driver_setup.h \
+	daemon/source/driver_source.c daemon/source/driver_source.h \
 	daemon/source/perf_parse.c daemon/source/perf_parse.h \
 	daemon/source/perf_ring.c daemon/source/perf_ring.h \
 	daemon/source/perf_set.c daemon/source/perf_set.h \
@@ -89,7 +96,7 @@ libcollector_a_SOURCES = \
 	daemon/source/proc_scan.c daemon/source/proc_scan.h \
 	daemon/source/record.h \
 	daemon/source/sideband.c daemon/source/sideband.h \
-	daemon/source/source.h \
+	daemon/source/source.c daemon/source/source.h \
 	daemon/space/address_space.c daemon/space/address_space.h \
 	daemon/space/catalog.c daemon/space/catalog.h \
 	daemon/space/code.c daemon/space/code.h \
@@ -109,9 +116,11 @@ libpp_a_SOURCES = \
 	libpp/select/image_pattern.c libpp/select/image_pattern.h \
 	libpp/select/selection.c libpp/select/selection.h \
 	libpp/select/spec.c libpp/select/spec.h \
+	libpp/symbolize/code_file.c libpp/symbolize/code_file.h \
 	libpp/symbolize/demangle.c libpp/symbolize/demangle.h \
 	libpp/symbolize/finder.c libpp/symbolize/finder.h \
 	libpp/symbolize/lines.c libpp/symbolize/lines.h \
+	libpp/symbolize/module_file.c libpp/symbolize/module_file.h \
 	libpp/symbolize/source_file.c libpp/symbolize/source_file.h \
 	libpp/symbolize/symbol_table.c libpp/symbolize/symbol_table.h \
 	libpp/symbolize/symbolizer.c libpp/symbolize/symbolizer.h \
@@ -138,6 +147,7 @@ operf_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
 
 opcontrol_SOURCES = \
 	utils/opcontrol/daemon.c utils/opcontrol/daemon.h \
+	utils/opcontrol/driver.c utils/opcontrol/driver.h \
 	utils/opcontrol/main.c \
 	utils/opcontrol/options.c utils/opcontrol/options.h \
 	utils/opcontrol/sessions.c utils/opcontrol/sessions.h \
@@ -158,4 +168,5 @@ ophelp_SOURCES = \
 ophelp_LDADD = $(CLI_LIBS) $(OP_LIBS)
 
 include doc/Makemodule.am
+include kernel/Makemodule.am
 include tests/Makemodule.am

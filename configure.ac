@@ -30,6 +30,12 @@ AC_SUBST([settingsdir])
 AC_DEFINE_UNQUOTED([OP_SESSION_DIR], ["$sessiondir"], [The default session directory.])
 AC_DEFINE_UNQUOTED([OP_SETTINGS_DIR], ["$settingsdir"], [The directory of daemonrc.])
 
+AC_ARG_WITH([kernel],
+  [AS_HELP_STRING([--with-kernel=DIR],
+    [the kernel build tree for "make module" @<:@that of the running kernel@:>@])],
+  [kerneldir=$withval], [kerneldir=/lib/modules/$(uname -r)/build])
+AC_SUBST([kerneldir])
+
 AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [for developers: stricter warnings, as errors])])
 AC_ARG_ENABLE([sanitizers],
@@ -65,5 +71,5 @@ AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 dnl Without it libiberty.h declares a basename of its own, which clashes with libc's.
 AC_CHECK_DECLS([basename(const char *), asprintf, vasprintf, strverscmp])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile kernel/dkms.conf])
 AC_OUTPUT

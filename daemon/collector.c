@@ -3,7 +3,7 @@
 #include <sys/random.h>
 #include <sys/utsname.h>
 
-#include "daemon/source/perf_source.h"
+#include "daemon/source/choice.h"
 #include "libop/base/clock.h"
 #include "libop/cpu.h"
 
@@ -21,6 +21,7 @@ struct collector {
 	const struct op_notifier *notifier;
 	struct op_notifier noting; /* also writes into the run's notes */
 	struct source *source;
+	const struct db_dir *dir;
 	struct counter counter;
 	struct db_run run;
 	uint64_t enabled_since; /* 0 while sampling is off */
@@ -61,7 +62,7 @@ static void describe_run(struct collector *collector)
 struct collector *collector_open(struct collector_config *config,
 				 const struct op_notifier *notifier, struct op_error *err)
 {
-	struct source *source = perf_source_open(&config->source, notifier, err);
+	struct source *source = source_open(&config->source, notifier, err);
 
 	if (!source)
 		return NULL;
@@ -140,6 +141,7 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	counter->recorder = recorder_start(dir, options, collector->notifier, err);
 	if (!counter->recorder)
 		return false;
+	collector->dir = dir;
 	counter_begin_run(counter);
 	update_duration(collector);
 	run->duration_ns = 0;
@@ -151,14 +153,30 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	return true;
 }
 
+static void follow_switch(struct collector *collector)
+{
+	bool on = collector->source->is_sampling;
+
+	if (on == collector_is_enabled(collector))
+		return;
+	update_duration(collector);
+	collector->enabled_since = on ? op_monotonic_ns() : 0;
+	collector->counter.has_news = true;
+}
+
 static void drain(struct collector *collector)
 {
 	struct counter *counter = &collector->counter;
+	struct source *source = collector->source;
+	uint64_t unplaced = counter->lost[DB_LOST_NO_MAPPING];
 
-	collector->source->ops->drain(collector->source, &counter->sink);
+	source->ops->drain(source, &counter->sink);
+	if (source->ops->note_unplaced)
+		source->ops->note_unplaced(source, counter->lost[DB_LOST_NO_MAPPING] - unplaced);
 	if (counter->needs_rescan)
 		processes_rescan(counter->processes, op_monotonic_ns());
 	counter->needs_rescan = false;
+	follow_switch(collector);
 }
 
 bool collector_dump(struct collector *collector, struct op_error *err)
@@ -167,6 +185,8 @@ bool collector_dump(struct collector *collector, struct op_error *err)
 	flush(collector, !collector->enabled_since, true);
 	while (!recorder_wait(collector->counter.recorder, 10 * OP_NS_PER_MS))
 		drain(collector);
+	if (collector->source->ops->copy_stats)
+		collector->source->ops->copy_stats(collector->dir);
 	return recorder_check(collector->counter.recorder, err);
 }
 
@@ -194,8 +214,7 @@ bool collector_enable(struct collector *collector, bool on, struct op_error *err
 {
 	if (!collector->source->ops->enable(collector->source, on, &collector->counter.sink, err))
 		return false;
-	update_duration(collector);
-	collector->enabled_since = on ? op_monotonic_ns() : 0;
+	follow_switch(collector);
 	/* So that a run that is killed at once does not read as a finished one. */
 	if (on)
 		flush(collector, false, false);
@@ -205,6 +224,14 @@ bool collector_enable(struct collector *collector, bool on, struct op_error *err
 bool collector_is_enabled(const struct collector *collector)
 {
 	return collector->enabled_since;
+}
+
+bool collector_take_dump_request(struct collector *collector)
+{
+	bool requested = collector->source->dump_requested;
+
+	collector->source->dump_requested = false;
+	return requested;
 }
 
 void collector_step(struct collector *collector, struct pollfd *fds, size_t count)
@@ -235,5 +262,7 @@ uint64_t collector_samples(const struct collector *collector, uint32_t event)
 
 uint64_t collector_occurrences(const struct collector *collector, uint32_t event)
 {
-	return collector->source->ops->occurrences(collector->source, event);
+	const struct source *source = collector->source;
+
+	return source->ops->occurrences ? source->ops->occurrences(source, event) : 0;
 }

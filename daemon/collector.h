@@ -43,6 +43,9 @@ bool collector_is_enabled(const struct collector *collector);
  */
 void collector_step(struct collector *collector, struct pollfd *fds, size_t count);
 
+/* Whether a script has written to the driver's "dump" since the last call. */
+bool collector_take_dump_request(struct collector *collector);
+
 /* Returns once every sample so far can be read from the session. */
 bool collector_dump(struct collector *collector, struct op_error *err);
 

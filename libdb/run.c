@@ -13,6 +13,7 @@ static const struct {
 					 "that was mapped then may be unnamed" },
 	[DB_LOST_THROTTLED] = { false, "times the kernel throttled sampling, so the counts are too "
 				       "low; sample at a lower rate" },
+	[DB_LOST_CPU_GAPS] = { false, "times CPU hotplug left a gap in the sampling" },
 };
 
 void db_run_copy(struct db_run *copy, const struct db_run *run)

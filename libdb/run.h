@@ -11,6 +11,7 @@ enum db_loss {
 	DB_LOST_BAD_RECORD,
 	DB_LOST_MAP_RECORDS, /* records about processes, not samples */
 	DB_LOST_THROTTLED,   /* times that the kernel paused an event, not samples */
+	DB_LOST_CPU_GAPS,    /* times that a CPU came online and was not sampled at once */
 	DB_LOSS_COUNT
 };
 

@@ -36,6 +36,15 @@ void image_file_close(struct image_file *file)
 	free(file);
 }
 
+bool image_file_is_cut_short(const struct image_file *file)
+{
+	GElf_Ehdr header;
+
+	return gelf_getehdr(file->elf, &header) &&
+	       header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize >
+		       (uint64_t)file->status.st_size;
+}
+
 struct op_image_id image_file_build_id(const struct image_file *file)
 {
 	const void *bytes;

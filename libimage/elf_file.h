@@ -29,6 +29,9 @@ static inline void image_file_close_at(struct image_file **file)
 	image_file_close(*file);
 }
 
+/* Whether an ELF file ends before its section headers do. */
+bool image_file_is_cut_short(const struct image_file *file);
+
 /* Size 0 if it has none. */
 struct op_image_id image_file_build_id(const struct image_file *file);
 

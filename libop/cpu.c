@@ -35,13 +35,12 @@ bool op_cpu_list_parse(const char *text, op_cpu_list *cpus, struct op_error *err
 	return true;
 }
 
-bool op_cpus_online(op_cpu_list *cpus, struct op_error *err)
+bool op_cpus_list(const char *path, op_cpu_list *cpus, struct op_error *err)
 {
-	OP_AUTO_FREE char *text = op_read_text(CPU_DIR "/online");
+	OP_AUTO_FREE char *text = op_read_text(path);
 
 	if (!text)
-		return op_fail_errno(err,
-				     "cannot list the CPUs (is /sys mounted?): " CPU_DIR "/online");
+		return op_fail_errno(err, "cannot list the CPUs (is /sys mounted?): %s", path);
 	return op_cpu_list_parse(text, cpus, err);
 }
 

@@ -18,7 +18,7 @@ enum channel_verb {
 	CHANNEL_START = 's',
 	CHANNEL_STOP = 't',
 	CHANNEL_DUMP = 'd',
-	CHANNEL_STATUS = '?',
+	CHANNEL_STATUS = '?', /* "running" or "paused", a space, and the source */
 	CHANNEL_REOPEN = 'r', /* end the run, and begin one in whatever is "current" by then */
 };
 

@@ -81,7 +81,6 @@ static bool is_wanted(const struct counter *counter, const struct code *applicat
 static void examine(struct counter *counter, const struct sample *sample, const struct place *place)
 {
 	struct code *code = place->code;
-	OP_CLEANUP(image_file_close_at)
 	struct image_file *file =
 		place->mapping ? catalog_open(counter->catalog, sample->tgid, place->mapping)
 			       : NULL;
@@ -96,7 +95,9 @@ static void examine(struct counter *counter, const struct sample *sample, const 
 		code->flush_number = 0; /* it may be in this flush already, without its time */
 	}
 	if (keep)
-		recorder_capture(counter->recorder, &code->key, op_take_fd(&file->fd));
+		recorder_capture(counter->recorder, &code->key, file);
+	else
+		image_file_close(file);
 }
 
 static void count(struct counter *counter, const struct sample *sample, const struct place *place)

@@ -4,13 +4,15 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "daemon/space/mapped_file.h"
 #include "libdb/session/store.h"
+#include "libimage/debug_file.h"
 #include "libop/base/clock.h"
 
 struct capture {
 	char *name;
 	struct op_image_id id;
-	int fd;
+	struct image_file *file;
 };
 
 struct work {
@@ -39,17 +41,31 @@ struct recorder {
 	struct op_error failure;
 };
 
-static void store_copy(struct recorder *recorder, struct capture *capture)
+static void store_file(struct recorder *recorder, const struct capture *capture,
+		       enum db_copy_kind kind, const struct image_file *file)
 {
 	struct op_error err;
 
-	if (!db_store_add(recorder->dir, &capture->id, capture->fd, recorder->options.is_private,
+	if (!db_store_add(recorder->dir, &capture->id, kind, file->fd, recorder->options.is_private,
 			  &err))
 		op_notify(recorder->notifier,
-			  "cannot keep a copy of %s (%s); its names will be lost "
-			  "if it changes",
-			  capture->name, err.text);
-	op_close_at(&capture->fd);
+			  "cannot keep a copy of %s (%s); its names will be lost if it changes",
+			  kind == DB_COPY_DEBUG ? file->path : capture->name, err.text);
+}
+
+/* A rebuild replaces the debug file too. */
+static void store_copy(struct recorder *recorder, struct capture *capture)
+{
+	OP_CLEANUP(image_file_close_at)
+	struct image_file *debug =
+		image_file_has_dwarf(capture->file)
+			? NULL
+			: image_debug_file_find(capture->file, "", capture->name, NULL);
+
+	store_file(recorder, capture, DB_COPY_BINARY, capture->file);
+	if (debug && !mapped_file_is_packaged(debug, debug->path))
+		store_file(recorder, capture, DB_COPY_DEBUG, debug);
+	image_file_close(capture->file);
 	free(capture->name);
 }
 
@@ -203,10 +219,11 @@ void recorder_submit(struct recorder *recorder, struct db_data *flush, bool fold
 	*flush = (struct db_data){ 0 };
 }
 
-void recorder_capture(struct recorder *recorder, const struct db_image_key *key, int fd)
+void recorder_capture(struct recorder *recorder, const struct db_image_key *key,
+		      struct image_file *file)
 {
 	pthread_mutex_lock(&recorder->lock);
-	vec_push(&recorder->queue.captures, (struct capture){ xstrdup(key->name), key->id, fd });
+	vec_push(&recorder->queue.captures, (struct capture){ xstrdup(key->name), key->id, file });
 	unlock_and_wake(recorder);
 }
 

@@ -7,6 +7,7 @@
 #define DAEMON_RECORDER_H
 
 #include "libdb/session/writer.h"
+#include "libimage/elf_file.h"
 
 struct recorder;
 
@@ -20,8 +21,9 @@ void recorder_stop(struct recorder *recorder);
 /* Takes over the contents of `flush`. */
 void recorder_submit(struct recorder *recorder, struct db_data *flush, bool fold_after);
 
-/* Keeps a copy of the image in the store. Takes over `fd`. */
-void recorder_capture(struct recorder *recorder, const struct db_image_key *key, int fd);
+/* Keeps a copy of the image in the store. Takes over `file`. */
+void recorder_capture(struct recorder *recorder, const struct db_image_key *key,
+		      struct image_file *file);
 
 /* Whether it has done all that it was given, now or within the time allowed. */
 bool recorder_wait(struct recorder *recorder, uint64_t timeout_ns);

@@ -96,7 +96,8 @@ static void apply_range(struct kernel_map *map, const struct image_vmlinux *vmli
 	}
 }
 
-static bool use_vmlinux(struct kernel_map *map, const struct op_image_id *running_id)
+/* If it is used, its ID replaces that of the running kernel: either may have none. */
+static bool use_vmlinux(struct kernel_map *map, struct op_image_id *running_id)
 {
 	const char *path = map->config.vmlinux;
 	struct image_vmlinux vmlinux;
@@ -115,6 +116,8 @@ static bool use_vmlinux(struct kernel_map *map, const struct op_image_id *runnin
 			  "%s is not the vmlinux of the running kernel (that is the "
 			  "one at the top of its build tree); using " OP_KALLSYMS,
 			  path);
+	else
+		*running_id = image_file_id(file);
 	apply_range(map, usable ? &vmlinux : NULL);
 	return usable;
 }
@@ -170,6 +173,6 @@ struct code *kernel_map_find(struct kernel_map *map, uint64_t address, uint64_t 
 
 	if (!module)
 		return map->elsewhere;
-	*offset = address - module->start;
+	*offset = address - module->start + module->offset;
 	return module->code;
 }

@@ -8,6 +8,7 @@
 #include "libop/settings/recording.h"
 
 #define MAX_LIST_BYTES ((size_t)1 << 20)
+#define INIT_CODE_OFFSET (1 << 30)
 
 /* Longer after we last saw a module that has gone, another may have come and gone in its place. */
 #define GONE_MODULE_TRUST_NS (2 * OP_NS_PER_S)
@@ -90,7 +91,8 @@ static bool add_name(void *list, const struct kallsyms_entry *entry)
 	const struct module *module = entry->module ? list_find(list, entry->address) : NULL;
 
 	if (module && is_unnamed(module) && !strcmp(module->code->key.name + 1, entry->module))
-		name_table_add(&module->code->names, (uint32_t)(entry->address - module->start),
+		name_table_add(&module->code->names,
+			       (uint32_t)(entry->address - module->start) + module->offset,
 			       entry->name, entry->rank);
 	return true;
 }
@@ -102,8 +104,46 @@ static void read_names(struct modules *modules)
 	kallsyms_read(path, add_name, &modules->now);
 	vec_each(module, &modules->now) {
 		if (is_unnamed(module))
-			name_table_seal(&module->code->names, module->size);
+			name_table_seal(&module->code->names, module->offset + module->size);
 	}
+}
+
+static uint64_t read_attribute(const struct modules *modules, const char *name,
+			       const char *attribute)
+{
+	OP_AUTO_FREE char *path = concat(modules->root, "/sys/module/", name, attribute, NULL);
+	OP_AUTO_FREE char *text = op_read_text(path);
+	uint64_t value;
+
+	return text && op_parse_u64(text, 0, &value) ? value : 0;
+}
+
+static void add_module(struct modules *modules, const char *name, struct module module)
+{
+	module.code = code_for(modules, name, &module);
+	vec_push(&modules->now, module);
+}
+
+static void add_line(struct modules *modules, char *line)
+{
+	bool is_loading = strstr(line, " Loading ");
+	struct module module = { 0 };
+	const char *name;
+
+	if (!parse_line(line, &name, &module))
+		return;
+
+	struct module init = { .offset = INIT_CODE_OFFSET };
+
+	if (is_loading) {
+		init.start = read_attribute(modules, name, "/sections/.init.text");
+		init.size = read_attribute(modules, name, "/initsize");
+	}
+	/* The list's size includes the init code, which lies elsewhere. */
+	module.size -= OP_MIN(init.size, module.size);
+	add_module(modules, name, module);
+	if (init.start && init.size)
+		add_module(modules, name, init);
 }
 
 void modules_refresh(struct modules *modules)
@@ -118,15 +158,8 @@ void modules_refresh(struct modules *modules)
 	modules->now_time = op_monotonic_ns();
 	if (!op_read_file(AT_FDCWD, path, MAX_LIST_BYTES, &text))
 		return;
-	for (char *rest = (char *)text.items, *line; (line = strsep(&rest, "\n"));) {
-		struct module module;
-		const char *name;
-
-		if (parse_line(line, &name, &module)) {
-			module.code = code_for(modules, name, &module);
-			vec_push(&modules->now, module);
-		}
-	}
+	for (char *rest = (char *)text.items, *line; (line = strsep(&rest, "\n"));)
+		add_line(modules, line);
 	vec_sort(&modules->now, compare_modules);
 }
 

@@ -7,9 +7,11 @@
 
 #include "daemon/space/code.h"
 
+/* A module's code; while it is being loaded, its init code is a second one. */
 struct module {
 	uint64_t start;
 	uint64_t size;
+	uint32_t offset; /* of `start`, in the image */
 	struct code *code;
 };
 

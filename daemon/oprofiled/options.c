@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "daemon/control/verbose.h"
+#include "daemon/source/choice.h"
 #include "libop/events/generic.h"
 #include "libop/events/resolve.h"
 
@@ -12,6 +13,8 @@ struct typed {
 	const char *session_dir;
 	const char *events;
 	const char *frequency;
+	const char *source;
+	const char *callgraph;
 	const char *vmlinux;
 	const char *kernel_range;
 	bool no_vmlinux;
@@ -32,6 +35,8 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 		{ "events", 'e', "LIST", "each as " EVENT_SYNTAX "; empty for the timer",
 		  .value = &typed->events },
 		{ "frequency", 'F', "HZ", "samples a second and CPU", .value = &typed->frequency },
+		{ "source", 0, "NAME", "auto, driver or perf", .value = &typed->source },
+		{ "callgraph", 0, "DEPTH", "record this many callers", .value = &typed->callgraph },
 		{ "vmlinux", 'k', "FILE", "the running kernel's ELF file", .value = &typed->vmlinux },
 		{ "kernel-range", 'r', "START,END", "where the kernel's code is, in hex",
 		  .value = &typed->kernel_range },
@@ -78,7 +83,8 @@ static bool add_event(const char *text, op_event_specs *specs, struct op_error *
 	return op_event_specs_parse(spec, specs, err);
 }
 
-static bool choose_events(op_events *events, const struct typed *typed, struct op_error *err)
+static bool choose_events(struct source_config *source, const struct typed *typed,
+			  struct op_error *err)
 {
 	OP_CLEANUP(op_strings_free) op_strings items = { 0 };
 	op_event_specs specs = { 0 };
@@ -91,8 +97,9 @@ static bool choose_events(op_events *events, const struct typed *typed, struct o
 		vec_push(&items, xstrdup(OP_TIMER_NAME ":0:0:0"));
 	vec_each(item, &items)
 		ok = ok && add_event(*item, &specs, err);
-	op_event_machine_probe(&machine);
-	ok = ok && op_events_resolve(&machine, &specs, hz, events, &cli_notifier, err);
+	ok = ok && op_source_parse(typed->source ?: "auto", &source->kind, err);
+	source_probe_machine(source->kind, &machine);
+	ok = ok && op_events_resolve(&machine, &specs, hz, &source->events, &cli_notifier, err);
 	vec_free(&specs);
 	return ok;
 }
@@ -165,13 +172,14 @@ bool oprofiled_options_parse(struct oprofiled_options *options, int argc, char *
 	config->source.target = TARGET_SYSTEM;
 	config->command = "oprofiled";
 	config->durable = true;
+	config->source.stacks.depth = (uint32_t)strtoul(typed.callgraph ?: "0", NULL, 10);
 	choose_images(&config->counter.only_images, typed.images);
 	return choose_session_dir(options, typed.session_dir ?: OP_SESSION_DIR, err) &&
 	       choose_separation(&config->counter.separation, &typed, err) &&
 	       choose_kernel(options, &typed, err) &&
 	       op_buffer_sizes_parse(typed.buffers, &config->source.buffers, err) &&
 	       daemon_verbose_parse(typed.verbose, &config->counter.trace, err) &&
-	       choose_events(&config->source.events, &typed, err);
+	       choose_events(&config->source, &typed, err);
 }
 
 void oprofiled_options_free(struct oprofiled_options *options)

@@ -101,8 +101,9 @@ static bool obey(struct server *server, const struct channel_request *request,
 	case CHANNEL_DUMP:
 		return dump(server, answer);
 	case CHANNEL_STATUS:
-		op_error_set(answer, "%s",
-			     collector_is_enabled(server->collector) ? "running" : "paused");
+		op_error_set(answer, "%s %s",
+			     collector_is_enabled(server->collector) ? "running" : "paused",
+			     collector_run(server->collector)->source);
 		return true;
 	case CHANNEL_REOPEN:
 		return reopen(server, answer);
@@ -139,13 +140,17 @@ static void serve_signal(struct server *server)
 		cli_say("%s", err.text);
 }
 
-static void sync_and_log(struct server *server)
+static void dump_if_due(struct server *server, uint64_t *last_sync)
 {
+	bool is_time = op_monotonic_ns() - *last_sync > SYNC_INTERVAL_NS;
 	struct op_error err;
 
-	if (!dump(server, &err))
+	if ((collector_take_dump_request(server->collector) || is_time) && !dump(server, &err))
 		cli_say("%s", err.text);
-	log_statistics(collector_run(server->collector));
+	if (is_time) {
+		log_statistics(collector_run(server->collector));
+		*last_sync = op_monotonic_ns();
+	}
 }
 
 bool server_run(struct server *server, struct op_error *err)
@@ -160,10 +165,8 @@ bool server_run(struct server *server, struct op_error *err)
 			serve_signal(server);
 		else if (fds[1].revents)
 			serve_request(server);
-		if (!server->quitting && op_monotonic_ns() - last_sync > SYNC_INTERVAL_NS) {
-			sync_and_log(server);
-			last_sync = op_monotonic_ns();
-		}
+		if (!server->quitting)
+			dump_if_due(server, &last_sync);
 		if (!owns_lock_file(server)) {
 			cli_say("the lock file was deleted, so opcontrol cannot find this daemon; "
 				"ending");

@@ -4,6 +4,7 @@
 #include <sys/epoll.h>
 #include <sys/resource.h>
 
+#include "daemon/source/cpu_watch.h"
 #include "daemon/source/perf_parse.h"
 #include "daemon/source/proc_scan.h"
 #include "daemon/source/sideband.h"
@@ -11,7 +12,6 @@
 #include "libop/events/access.h"
 #include "libop/events/resolve.h"
 
-#define DEFAULT_RING_BYTES ((size_t)256 * 1024)
 #define MAX_RING_BYTES ((size_t)1 << 30)
 
 /* A process that starts threads faster than we attach to them would keep us for ever. */
@@ -23,6 +23,8 @@ struct perf_source {
 	struct perf_set samples;
 	struct sideband sideband;
 	bool scanned;
+	struct cpu_watch cpus;
+	bool is_broken; /* the events could not be opened again */
 };
 
 /* Where only user mode is permitted, samples that alone. */
@@ -64,13 +66,7 @@ static struct perf_set_size wanted_size(const struct source_config *config, size
 				sizes->cpu_samples * PERF_SAMPLE_BYTES);
 	struct perf_set_size size = { .ring_bytes = (size_t)getpagesize(), .wakeup_share = 0.25 };
 
-	if (!bytes) {
-		/* Enough to ride out a second in which we do not get to run. */
-		vec_each(event, &config->events)
-			bytes += PERF_SAMPLE_BYTES *
-				 (op_event_is_clock(event) ? OP_NS_PER_S / event->count : 5000);
-		bytes = OP_MAX(bytes, DEFAULT_RING_BYTES);
-	}
+	bytes = bytes ?: source_ring_bytes(config, PERF_SAMPLE_BYTES);
 	while (size.ring_bytes < bytes && size.ring_bytes < MAX_RING_BYTES)
 		size.ring_bytes *= 2;
 	if (sizes->watershed_words)
@@ -198,28 +194,16 @@ static bool attach_process(struct perf_source *perf, struct op_error *err)
 	return ok;
 }
 
-static void raise_descriptor_limit(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
-}
-
+/* A task's events can be opened on a CPU that is offline, and wait for it. A CPU's own cannot. */
 static bool open_all(struct perf_source *perf, const struct op_notifier *notifier,
 		     struct op_error *err)
 {
 	const struct source_config *config = perf->config;
 	op_cpu_list cpus = { 0 };
-
-	raise_descriptor_limit();
-	perf->source.poll_fd = epoll_create1(EPOLL_CLOEXEC);
-	if (perf->source.poll_fd < 0)
-		return op_fail_errno(err, "epoll_create");
-
-	bool has_rings = op_cpus_online(&cpus, err) && open_rings(perf, &cpus, notifier, err);
+	bool has_rings =
+		op_cpus_list(config->target == TARGET_SYSTEM ? OP_CPUS_ONLINE : OP_CPUS_PRESENT,
+			     &cpus, err) &&
+		open_rings(perf, &cpus, notifier, err);
 
 	vec_free(&cpus);
 	if (!has_rings)
@@ -227,6 +211,21 @@ static bool open_all(struct perf_source *perf, const struct op_notifier *notifie
 	if (config->target == TARGET_PROCESS)
 		return attach_process(perf, err);
 	return attach(perf, config->target == TARGET_SYSTEM ? -1 : config->pid, err);
+}
+
+/* Until it works: a CPU can go again while we open its events. */
+static void follow_hotplug(struct perf_source *perf, const struct sink *sink)
+{
+	struct op_error err;
+
+	if (!cpu_watch_changed(&perf->cpus) && !perf->is_broken)
+		return;
+	perf_set_close(&perf->samples);
+	sideband_close(&perf->sideband);
+	perf->is_broken = !open_all(perf, NULL, &err) ||
+			  !perf_set_enable(&perf->samples, perf->source.is_sampling, &err);
+	sink->lost(sink->context, DB_LOST_CPU_GAPS, perf->source.is_sampling);
+	sink->lost(sink->context, DB_LOST_MAP_RECORDS, 0);
 }
 
 static bool perf_enable(struct source *source, bool on, const struct sink *sink,
@@ -240,6 +239,7 @@ static bool perf_enable(struct source *source, bool on, const struct sink *sink,
 	else if (on && !perf->scanned && target == TARGET_PROCESS)
 		proc_scan_process(perf->config->pid, 0, sink);
 	perf->scanned |= on;
+	source->is_sampling = on;
 	return (on && target == TARGET_COMMAND) || perf_set_enable(&perf->samples, on, err);
 }
 
@@ -283,6 +283,8 @@ static void perf_drain(struct source *source, const struct sink *sink)
 
 	if (lost)
 		sink->lost(sink->context, DB_LOST_RING_FULL, lost);
+	if (perf->config->target == TARGET_SYSTEM)
+		follow_hotplug(perf, sink);
 }
 
 static uint64_t perf_occurrences(const struct source *source, uint32_t event)
@@ -303,12 +305,17 @@ static void perf_close(struct source *source)
 struct source *perf_source_open(struct source_config *config, const struct op_notifier *notifier,
 				struct op_error *err)
 {
-	static const struct source_ops ops = { "perf_events", perf_enable, perf_drain,
-					       perf_occurrences, perf_close };
+	static const struct source_ops ops = { .name = "perf_events",
+					       .enable = perf_enable,
+					       .drain = perf_drain,
+					       .occurrences = perf_occurrences,
+					       .close = perf_close };
 	struct perf_source *perf = XCNEW(struct perf_source);
 
-	perf->source = (struct source){ .ops = &ops, .poll_fd = -1 };
+	perf->source = (struct source){ .ops = &ops, .poll_fd = epoll_create1(EPOLL_CLOEXEC) };
 	perf->config = config;
+	if (config->target == TARGET_SYSTEM)
+		cpu_watch_changed(&perf->cpus);
 	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err))
 		return &perf->source;
 	perf_close(&perf->source);

@@ -5,6 +5,22 @@
 #include "libdb/run.h"
 #include "libop/base/image_id.h"
 
+/* Innermost first, beginning with the interrupted address. */
+struct raw_frames {
+	const uint64_t *addresses;
+	size_t count;
+	bool is_cut; /* there were more */
+};
+
+/* It all points into the source's ring. */
+struct raw_stack {
+	struct raw_frames kernel;
+	struct raw_frames user;	   /* by frame pointers; empty if the task has no user half */
+	const uint64_t *registers; /* the user's, by DWARF number; or NULL */
+	const uint8_t *memory;	   /* from the user's stack pointer upwards */
+	size_t memory_size;
+};
+
 /* Times are CLOCK_MONOTONIC nanoseconds. */
 struct sample {
 	uint64_t time;
@@ -14,6 +30,7 @@ struct sample {
 	uint32_t cpu;
 	uint32_t event; /* its position among the run's events */
 	bool in_kernel;
+	const struct raw_stack *stack; /* NULL unless stacks are recorded */
 };
 
 enum change_kind {
@@ -44,6 +61,7 @@ struct change {
 struct sink {
 	void (*change)(void *context, const struct change *change);
 	void (*sample)(void *context, const struct sample *sample);
+	/* DB_LOST_MAP_RECORDS with a count of 0 means that some may have been lost. */
 	void (*lost)(void *context, enum db_loss reason, uint64_t count);
 	void *context;
 };

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "daemon/source/record.h"
+#include "libdb/session/directory.h"
 #include "libop/events/event.h"
 #include "libop/settings/recording.h"
 
@@ -14,16 +15,29 @@ enum target_kind {
 	TARGET_SYSTEM,
 };
 
+struct stack_config {
+	uint32_t depth;	     /* callers to record; 0: none */
+	uint32_t copy_bytes; /* of the user stack, with the registers; 0: frame pointers only */
+};
+
 struct source_config {
+	enum op_source_kind kind;
 	enum target_kind target;
 	pid_t pid;
 	op_events events; /* opening may narrow their modes to what is permitted */
 	struct op_buffer_sizes buffers;
+	struct stack_config stacks;
 };
+
+/* A good size for one CPU's ring, if a sample without stacks takes `sample_bytes`. */
+size_t source_ring_bytes(const struct source_config *config, size_t sample_bytes);
 
 struct source {
 	const struct source_ops *ops;
-	int poll_fd; /* readable when a buffer is filling up */
+	int poll_fd;	     /* readable when a buffer is filling up */
+	bool is_sampling;    /* as of the last enable or drain: scripts can switch the driver
+				themselves */
+	bool dump_requested; /* through the driver; whoever obeys clears it */
 };
 
 struct source_ops {
@@ -33,9 +47,15 @@ struct source_ops {
 		       struct op_error *err);
 	/* Delivers every sample taken before the call. */
 	void (*drain)(struct source *source, const struct sink *sink);
-	/* How often an event occurred, sampled or not; 0 if that is not known. */
-	uint64_t (*occurrences)(const struct source *source, uint32_t event);
 	void (*close)(struct source *source);
+
+	/* The rest may be NULL. */
+
+	/* How often an event occurred, sampled or not. */
+	uint64_t (*occurrences)(const struct source *source, uint32_t event);
+	/* For a source with statistics of its own: more samples fell in no mapping. */
+	void (*note_unplaced)(struct source *source, uint64_t count);
+	void (*copy_stats)(const struct db_dir *dir);
 };
 
 #endif

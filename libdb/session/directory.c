@@ -2,13 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
 
 #include "libdb/session/tree.h"
+#include "libop/base/clock.h"
 #include "libop/base/file.h"
 
-#define DISCARDED ".discarded"
+#define DISCARDED ".discarded."
 
 static bool open_parts(struct db_dir *dir)
 {
@@ -98,21 +100,33 @@ bool db_dir_save(struct db_dir *dir, const char *name, struct op_error *err)
 
 bool db_dir_rotate(struct db_dir *dir, struct op_error *err)
 {
-	if (!db_dir_has_session(dir, DB_CURRENT))
-		return true;
-	return db_dir_discard(dir, DB_PREVIOUS, err) &&
-	       rename_session(dir, DB_CURRENT, DB_PREVIOUS, err) && db_dir_purge(dir, err);
+	return !db_dir_has_session(dir, DB_CURRENT) ||
+	       (db_dir_discard(dir, DB_PREVIOUS, err) &&
+		rename_session(dir, DB_CURRENT, DB_PREVIOUS, err));
 }
 
+/* Under a name of its own: an earlier one, such as root's, may be impossible to delete. */
 bool db_dir_discard(struct db_dir *dir, const char *name, struct op_error *err)
 {
-	return db_dir_purge(dir, err) && rename_session(dir, name, DISCARDED, err);
+	OP_AUTO_FREE char *hidden = op_format(DISCARDED "%" PRIu64, op_clock_ns(CLOCK_REALTIME));
+
+	return rename_session(dir, name, hidden, err);
 }
 
 bool db_dir_purge(struct db_dir *dir, struct op_error *err)
 {
-	return db_tree_remove(dir->samples_fd, DISCARDED) ||
-	       op_fail_errno(err, "cannot delete the old session %s/samples/" DISCARDED, dir->path);
+	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
+	bool purged = true;
+
+	db_tree_list(dir->samples_fd, &names);
+	vec_each(name, &names) {
+		if (op_skip_prefix(*name, DISCARDED) && !db_tree_remove(dir->samples_fd, *name))
+			purged = op_fail(err,
+					 "cannot delete the old session %s/samples/%s: %s; remove "
+					 "it as root",
+					 dir->path, *name, strerror(errno));
+	}
+	return purged;
 }
 
 char *db_session_path(const char *session_dir, const char *name)

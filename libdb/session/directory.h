@@ -35,7 +35,7 @@ bool db_dir_has_session(const struct db_dir *dir, const char *name);
 /* Renames "current". A session of that name must not exist. */
 bool db_dir_save(struct db_dir *dir, const char *name, struct op_error *err);
 
-/* "current" takes the place of "previous". */
+/* "current" takes the place of "previous", which is discarded. */
 bool db_dir_rotate(struct db_dir *dir, struct op_error *err);
 
 /* Takes a session out of sight in one step; a writer that has it open can still close it. */

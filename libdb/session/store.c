@@ -11,12 +11,20 @@
 #include "libop/base/clock.h"
 #include "libop/base/file.h"
 
-#define STORE "images"
+#define STORE ".binaries"
+#define DEBUG_SUFFIX ".debug"
 #define PARTIAL "partial"
 
-char *db_store_path(const char *session_dir, const struct op_image_id *id)
+static char *name_of(const struct op_image_id *id, enum db_copy_kind kind)
 {
-	return concat(session_dir, "/" STORE "/", op_image_id_text(id).hex, NULL);
+	return concat(op_image_id_text(id).hex, kind == DB_COPY_DEBUG ? DEBUG_SUFFIX : "", NULL);
+}
+
+char *db_store_path(const char *session_dir, const struct op_image_id *id, enum db_copy_kind kind)
+{
+	OP_AUTO_FREE char *name = name_of(id, kind);
+
+	return concat(session_dir, "/samples/" STORE "/", name, NULL);
 }
 
 static bool copy_contents(int to_fd, int from_fd, off_t size)
@@ -48,17 +56,17 @@ static bool copy_whole(int store_fd, int source_fd, const struct stat *before, m
 	return true;
 }
 
-bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, int source_fd,
-		  bool is_private, struct op_error *err)
+bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, enum db_copy_kind kind,
+		  int source_fd, bool is_private, struct op_error *err)
 {
-	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->fd, STORE, 0777);
-	struct op_image_id_text name = op_image_id_text(id);
+	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->samples_fd, STORE, 0777);
+	OP_AUTO_FREE char *name = name_of(id, kind);
 	struct stat source, stored;
 
 	if (store_fd < 0 || fstat(source_fd, &source))
-		return op_fail_errno(err, "%s/" STORE, dir->path);
+		return op_fail_errno(err, "%s/samples/" STORE, dir->path);
 	/* Stripping keeps the build ID: the larger copy is the one with more to tell. */
-	if (!fstatat(store_fd, name.hex, &stored, AT_SYMLINK_NOFOLLOW) &&
+	if (!fstatat(store_fd, name, &stored, AT_SYMLINK_NOFOLLOW) &&
 	    stored.st_size >= source.st_size)
 		return true;
 	if (source.st_size > DB_STORE_MAX_IMAGE_BYTES)
@@ -66,8 +74,8 @@ bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, int so
 
 	mode_t mode = is_private || !(source.st_mode & S_IROTH) ? 0400 : 0444;
 	bool added = copy_whole(store_fd, source_fd, &source, mode, err) &&
-		     (!renameat(store_fd, PARTIAL, store_fd, name.hex) ||
-		      op_fail_errno(err, "%s/" STORE "/%s", dir->path, name.hex));
+		     (!renameat(store_fd, PARTIAL, store_fd, name) ||
+		      op_fail_errno(err, "%s/samples/" STORE "/%s", dir->path, name));
 
 	if (!added)
 		unlinkat(store_fd, PARTIAL, 0);
@@ -95,6 +103,9 @@ static bool list_needed(const struct db_dir *dir, op_strings *needed)
 	const struct op_notifier notifier = { note_doubt, &in_doubt };
 
 	vec_each(session, &sessions) {
+		if (**session == '.')
+			continue;
+
 		OP_AUTO_FREE char *path = db_session_path(dir->path, *session);
 		OP_CLEANUP(db_data_free) struct db_data data = { 0 };
 		struct op_error err;
@@ -109,17 +120,16 @@ static bool list_needed(const struct db_dir *dir, op_strings *needed)
 
 void db_store_prune(const struct db_dir *dir)
 {
-	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->fd, STORE, 0);
+	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->samples_fd, STORE, 0);
 	OP_CLEANUP(op_strings_free) op_strings stored = { 0 };
 	OP_CLEANUP(op_strings_free) op_strings needed = { 0 };
 
 	if (store_fd < 0 || !db_tree_list(store_fd, &stored) || !list_needed(dir, &needed))
 		return;
 	vec_each(name, &stored) {
-		/* The directory is the user's choice: it may have had an "images" of its own. */
-		bool is_ours = !(*name)[strspn(*name, "0123456789abcdef")] && strlen(*name) >= 16;
+		OP_AUTO_FREE char *id = xstrndup(*name, strcspn(*name, "."));
 
-		if (is_ours && !op_strings_contain(&needed, *name))
+		if (!op_strings_contain(&needed, id))
 			unlinkat(store_fd, *name, 0);
 	}
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
@@ -38,4 +39,14 @@ char *op_beside_program(const char *name)
 	OP_AUTO_FREE char *program = lrealpath("/proc/self/exe");
 
 	return op_format("%.*s%s", (int)(lbasename(program) - program), program, name);
+}
+
+void op_raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }

@@ -16,4 +16,7 @@ int op_run(const op_strings *words, const posix_spawn_file_actions_t *actions);
 /* A file in the directory of the running program, for the caller to free. */
 char *op_beside_program(const char *name);
 
+/* As far as an ordinary user can. */
+void op_raise_descriptor_limit(void);
+
 #endif

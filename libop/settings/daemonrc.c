@@ -129,6 +129,8 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		return set_text(&settings->vmlinux, value);
 	if (!strcasecmp(key, "IMAGE_FILTER"))
 		return set_images(&settings->images, value);
+	if (!strcasecmp(key, "SOURCE"))
+		return !*value || op_source_parse(value, &settings->source, err);
 	if (!strcasecmp(key, "KERNEL_RANGE"))
 		return !*value || op_kernel_range_parse(value, &settings->kernel_range, err);
 	/* These two follow from the rest. */
@@ -239,6 +241,8 @@ static void put_settings(FILE *file, const struct op_daemonrc *settings)
 			settings->kernel_range.start, settings->kernel_range.end);
 	fputs("XENIMAGE=none\n", file);
 	put_if_set(file, "FREQUENCY", settings->frequency);
+	if (settings->source)
+		put_text_key(file, "SOURCE", op_source_name(settings->source));
 	vec_each(line, &settings->foreign_lines)
 		fprintf(file, "%s\n", *line);
 }

@@ -23,6 +23,7 @@ struct op_daemonrc {
 	op_strings images; /* empty: all */
 	struct op_buffer_sizes buffers;
 	uint64_t callgraph;
+	enum op_source_kind source;
 	op_strings foreign_lines; /* with keys that we do not know; they are written back */
 };
 

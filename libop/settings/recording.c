@@ -5,6 +5,22 @@
 
 #include "libop/base/text.h"
 
+static const char *const source_names[] = { "auto", "driver", "perf" };
+
+bool op_source_parse(const char *name, enum op_source_kind *kind, struct op_error *err)
+{
+	for (*kind = 0; *kind < ARRAY_SIZE(source_names); (*kind)++) {
+		if (!strcasecmp(name, source_names[*kind]))
+			return true;
+	}
+	return op_fail(err, "source \"%s\" is unknown; choose from auto, driver and perf", name);
+}
+
+const char *op_source_name(enum op_source_kind kind)
+{
+	return source_names[kind];
+}
+
 static bool separate_by(const char *word, struct op_separation *separation)
 {
 	if (!strcasecmp(word, "none"))

@@ -10,6 +10,15 @@
 #define OP_NO_VMLINUX "none"
 #define OP_KALLSYMS "/proc/kallsyms"
 
+enum op_source_kind {
+	OP_SOURCE_AUTO,
+	OP_SOURCE_DRIVER,
+	OP_SOURCE_PERF,
+};
+
+bool op_source_parse(const char *name, enum op_source_kind *kind, struct op_error *err);
+const char *op_source_name(enum op_source_kind kind);
+
 struct op_separation {
 	bool library;
 	bool kernel; /* implies library */

@@ -88,10 +88,21 @@ static void offer_debug(struct pp_binary *binary, struct image_file *file)
 	}
 }
 
+static struct image_file *open_whole(const struct search *search, const char *path)
+{
+	struct image_file *file = image_file_open(path);
+
+	if (!file || !image_file_is_cut_short(file))
+		return file;
+	op_notify(search->finder->notifier, "warning: %s is cut short, so it is not used", path);
+	image_file_close(file);
+	return NULL;
+}
+
 static void try_path(struct search *search, const char *path)
 {
 	struct pp_binary *binary = search->binary;
-	struct image_file *file = is_satisfied(binary) ? NULL : image_file_open(path);
+	struct image_file *file = is_satisfied(binary) ? NULL : open_whole(search, path);
 
 	if (!file)
 		return;
@@ -146,9 +157,14 @@ static void try_stores(struct search *search)
 	bool had_file = search->binary->file;
 
 	vec_each(session_dir, search->finder->session_dirs) {
-		OP_AUTO_FREE char *path = db_store_path(*session_dir, &search->key->id);
+		OP_AUTO_FREE char *path =
+			db_store_path(*session_dir, &search->key->id, DB_COPY_BINARY);
+		OP_AUTO_FREE char *debug_path =
+			db_store_path(*session_dir, &search->key->id, DB_COPY_DEBUG);
 
 		try_path(search, path);
+		if (search->binary->file && !is_satisfied(search->binary))
+			offer_debug(search->binary, open_whole(search, debug_path));
 	}
 	search->binary->is_stored_copy = !had_file && search->binary->file;
 }

@@ -106,15 +106,11 @@ static int compare_queries(const void *a, const void *b)
 			  ((const struct pp_line_query *)b)->vma);
 }
 
-void pp_lines_resolve(const struct image_file *file, pp_line_queries *queries, struct op_pool *pool)
+void pp_lines_resolve(Dwarf *dwarf, pp_line_queries *queries, struct op_pool *pool)
 {
-	Dwarf *dwarf = dwarf_begin(file->fd, DWARF_C_READ);
 	Dwarf_Die die;
 
-	if (!dwarf)
-		return;
 	vec_sort(queries, compare_queries);
 	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL);)
 		sweep_unit(&(struct unit){ .die = die, .pool = pool }, queries);
-	dwarf_end(dwarf);
 }

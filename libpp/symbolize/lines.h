@@ -2,7 +2,8 @@
 #ifndef PP_LINES_H
 #define PP_LINES_H
 
-#include "libimage/elf_file.h"
+#include <elfutils/libdw.h>
+
 #include "libop/base/pool.h"
 
 struct pp_line {
@@ -19,7 +20,6 @@ struct pp_line_query {
 typedef VEC(struct pp_line_query) pp_line_queries;
 
 /* Sorts the queries. Those with no line keep the answer that they had. */
-void pp_lines_resolve(const struct image_file *file, pp_line_queries *queries,
-		      struct op_pool *pool);
+void pp_lines_resolve(Dwarf *dwarf, pp_line_queries *queries, struct op_pool *pool);
 
 #endif

@@ -14,6 +14,26 @@ static const char *without_base(const char *path, const op_strings *base_dirs)
 	return path;
 }
 
+/* "build/../src/a.c" must be found though the build directory has gone. */
+static char *without_detours(const char *path)
+{
+	char *plain = xstrdup(path);
+
+	for (char *up = plain; (up = strstr(up, "/../"));) {
+		char *name = up;
+
+		while (name > plain && name[-1] != '/')
+			name--;
+		if (name == up || *name == '.') {
+			up++;
+		} else {
+			memmove(name, up + 4, strlen(up + 4) + 1);
+			up = plain;
+		}
+	}
+	return plain;
+}
+
 bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
 			 const struct pp_source_search *search, struct op_error *err)
 {
@@ -24,6 +44,10 @@ bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
 	vec_each(directory, &search->search_dirs)
 		vec_push(&candidates, concat(*directory, "/", relative + (*relative == '/'), NULL));
 	vec_push(&candidates, xstrdup(recorded_path));
+	for (size_t i = 0, count = candidates.count; i < count; i++) {
+		if (strstr(candidates.items[i], "/../"))
+			vec_push(&candidates, without_detours(candidates.items[i]));
+	}
 	vec_each(candidate, &candidates) {
 		file->text.count = 0;
 		if (op_read_file(AT_FDCWD, *candidate, PP_MAX_SOURCE_BYTES, &file->text) &&

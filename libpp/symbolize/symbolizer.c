@@ -2,6 +2,7 @@
 
 #include "libimage/segments.h"
 #include "libimage/vmlinux.h"
+#include "libpp/symbolize/code_file.h"
 #include "libpp/symbolize/symbol_table.h"
 
 /* Every image's first symbol. */
@@ -53,39 +54,29 @@ static void name_from_session(struct pp_resolved *resolved, const struct db_imag
 
 		struct pp_symbol symbol = { .name = stored->name,
 					    .size = stored->size,
+					    .is_in_file = place->is_in_file,
 					    .vma = place->vma - (place->offset - stored->offset) };
 
 		place->symbol = symbol_once(resolved, &ids[after - 1], symbol, pool);
 	}
 }
 
-/* How the image's offsets lie in its file's addresses. */
-static void load_layout(const struct db_image *image, const struct pp_binary *binary,
-			image_segments *layout)
-{
-	struct image_vmlinux vmlinux;
-
-	if (image->key.kind == DB_IMAGE_FILE || image->key.kind == DB_IMAGE_VDSO)
-		image_segments_load(binary->file, layout);
-	else if (image->key.kind == DB_IMAGE_KERNEL &&
-		 image_vmlinux_read(binary->debug ?: binary->file, &vmlinux))
-		vec_push(layout,
-			 (struct image_segment){ 0, vmlinux.etext - vmlinux.stext, vmlinux.stext });
-}
-
-static void name_from_file(struct pp_resolved *resolved, const struct pp_binary *binary,
-			   const image_segments *layout, struct op_pool *pool)
+static void name_from_file(struct pp_resolved *resolved, const struct pp_code_file *file,
+			   struct op_pool *pool)
 {
 	OP_CLEANUP(pp_symbol_table_free) struct pp_symbol_table table = { 0 };
 
-	pp_symbol_table_load(&table, binary);
+	/* A module's sections all start at 0, so its names are those of the session. */
+	if (!file->module.module)
+		pp_symbol_table_load(&table, &file->binary);
 
 	OP_AUTO_FREE uint32_t *ids = XCNEWVEC(uint32_t, table.symbols.count);
 
 	vec_each(place, &resolved->places) {
-		uint32_t found = image_segments_vaddr(layout, place->offset, &place->vma)
-					 ? pp_symbol_table_find(&table, place->vma)
-					 : OP_NO_ID;
+		place->is_in_file = image_segments_vaddr(&file->layout, place->offset, &place->vma);
+
+		uint32_t found =
+			place->is_in_file ? pp_symbol_table_find(&table, place->vma) : OP_NO_ID;
 
 		if (found == OP_NO_ID)
 			continue;
@@ -93,55 +84,59 @@ static void name_from_file(struct pp_resolved *resolved, const struct pp_binary 
 		const struct pp_table_symbol *entry = &table.symbols.items[found];
 		struct pp_symbol symbol = { .name = entry->name,
 					    .vma = entry->vma,
-					    .size = entry->end - entry->vma };
+					    .size = entry->end - entry->vma,
+					    .is_in_file = true };
 
 		place->symbol = symbol_once(resolved, &ids[found], symbol, pool);
 	}
 }
 
-static void find_lines(struct pp_resolved *resolved, const struct pp_binary *binary,
+static void find_lines(struct pp_resolved *resolved, Dwarf *dwarf, uint64_t bias,
 		       enum pp_line_detail detail, struct op_pool *pool)
 {
 	pp_line_queries queries = { 0 };
 
 	vec_each(symbol, &resolved->symbols) {
-		if (symbol->name)
+		if (symbol->is_in_file)
 			vec_push(&queries,
-				 (struct pp_line_query){ symbol->vma, true, &symbol->line });
+				 (struct pp_line_query){ symbol->vma + bias, true, &symbol->line });
 	}
-	if (detail == PP_ALL_LINES) {
-		vec_each(place, &resolved->places)
+	vec_each(place, &resolved->places) {
+		if (detail == PP_ALL_LINES && place->is_in_file)
 			vec_push(&queries,
-				 (struct pp_line_query){ place->vma, false, &place->line });
+				 (struct pp_line_query){ place->vma + bias, false, &place->line });
 	}
-	pp_lines_resolve(binary->debug ?: binary->file, &queries, pool);
+	pp_lines_resolve(dwarf, &queries, pool);
 	vec_free(&queries);
 }
 
 void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 		struct pp_finder *finder, enum pp_line_detail lines, struct op_pool *pool)
 {
-	OP_CLEANUP(pp_binary_close) struct pp_binary binary;
-	image_segments layout = { 0 };
+	OP_CLEANUP(pp_code_file_close) struct pp_code_file file;
+	const struct pp_binary *binary = &file.binary;
+	uint64_t bias = 0;
 
 	keep_distinct(resolved);
 	vec_each(place, &resolved->places)
 		place->vma = image->key.start + place->offset;
 	vec_push(&resolved->symbols, (struct pp_symbol){ 0 });
 	resolved->mtime = image->mtime;
-	pp_finder_open(finder, image, &binary);
-	if (binary.file)
-		load_layout(image, &binary, &layout);
-	if (layout.count)
-		name_from_file(resolved, &binary, &layout, pool);
+
+	pp_code_file_open(&file, image, finder);
+	if (file.layout.count)
+		name_from_file(resolved, &file, pool);
 	name_from_session(resolved, image, pool);
-	if (layout.count && lines != PP_NO_LINES)
-		find_lines(resolved, &binary, lines, pool);
-	if (binary.file && !binary.is_stored_copy) {
-		resolved->found_at = op_pool_intern(pool, binary.file->path);
-		resolved->mtime = OP_MAX(image->mtime, (uint64_t)binary.file->status.st_mtime);
+
+	Dwarf *dwarf =
+		lines == PP_NO_LINES ? NULL : pp_code_file_dwarf(&file, &bias, finder->notifier);
+
+	if (dwarf)
+		find_lines(resolved, dwarf, bias, lines, pool);
+	if (binary->file && !binary->is_stored_copy) {
+		resolved->found_at = op_pool_intern(pool, binary->file->path);
+		resolved->mtime = OP_MAX(image->mtime, (uint64_t)binary->file->status.st_mtime);
 	}
-	vec_free(&layout);
 }
 
 void pp_resolved_free(struct pp_resolved *resolved)

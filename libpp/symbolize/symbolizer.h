@@ -10,6 +10,7 @@ struct pp_symbol {
 	uint64_t vma;
 	uint64_t size;
 	struct pp_line line;
+	bool is_in_file; /* else the address is only an offset */
 };
 
 struct pp_place {
@@ -17,6 +18,7 @@ struct pp_place {
 	uint64_t vma;
 	struct pp_line line;
 	uint32_t symbol;
+	bool is_in_file;
 };
 
 struct pp_resolved {

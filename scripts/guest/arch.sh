@@ -1,21 +1,38 @@
-# Everything that depends on the guest's architecture.
-# shellcheck shell=bash disable=SC2034
+# Everything that depends on the guest's architecture, which is $arch.
+# shellcheck shell=bash disable=SC2034,SC2154
 
-arch=amd64
-arch_qemu=(qemu-system-x86_64 -accel 'tcg,thread=multi' -M pc -cpu qemu64)
-arch_virtio_bus=pci
-arch_busybox=/bin/busybox
-
-# The generic flavour, because the cloud one has no 9p.
+# The generic flavours, because the cloud ones have no 9p.
 declare -A arch_meta_packages=(
-	[6.1]=linux-image-amd64
-	[6.12]=linux-image-6.12-amd64
+	[6.1]=linux-image-$arch
+	[6.12]=linux-image-6.12-$arch
 )
 
-# The emulated TSC is the host's, and calibrating it on a busy host can make the
-# guest's clock several times too fast. BogoMIPS is twice the TSC's rate in MHz
-# and, unlike "cpu MHz", does not follow frequency scaling.
+case $arch in
+amd64)
+	arch_qemu=(qemu-system-x86_64 -M pc -cpu qemu64)
+	arch_virtio_bus=pci
+	arch_virtio_module=virtio_pci
+	arch_packages=guest
+	arch_cross_prefix=
+	;;
+arm64)
+	arch_qemu=(qemu-system-aarch64 -M virt -cpu cortex-a57)
+	arch_virtio_bus=device
+	arch_virtio_module=virtio_mmio
+	arch_packages='guest guest-arm64'
+	arch_cross_prefix=aarch64-linux-gnu-
+	;;
+esac
+
 arch_kernel_args() {
+	if [[ $arch == arm64 ]]; then
+		# Or the kernel finds the emulated counters' interrupt too slow, and cuts the rate.
+		echo 'console=ttyAMA0 sysctl.kernel.perf_cpu_time_max_percent=0'
+		return
+	fi
+	# The emulated TSC is the host's, and calibrating it on a busy host can make the
+	# guest's clock several times too fast. BogoMIPS is twice the TSC's rate in MHz
+	# and, unlike "cpu MHz", does not follow frequency scaling.
 	printf 'console=ttyS0 tsc=reliable'
 	awk '$1 == "bogomips" { printf " tsc_early_khz=%d", $3 * 500; exit }' /proc/cpuinfo
 }
@@ -25,9 +42,11 @@ read_integer() {
 	od -An --endian=little -j "$2" -N "$3" -t "u$3" "$1"
 }
 
-# Prints the ELF kernel inside a bzImage, which QEMU can boot through PVH.
+# Prints the ELF kernel inside a bzImage, which QEMU can boot through PVH. An arm64 kernel is
+# not compressed.
 arch_extract_vmlinux() {
 	local image=$1 start length decompress
+	[[ $arch == amd64 ]] || { cat "$image" && return; }
 	# setup_sects, payload_offset and payload_length of the x86 boot protocol.
 	# The payload's last word is its uncompressed size.
 	start=$((($(read_integer "$image" 0x1f1 1) + 1) * 512 + $(read_integer "$image" 0x248 4)))

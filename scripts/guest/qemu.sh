@@ -32,9 +32,15 @@ make_qemu_command() {
 		-append "$(arch_kernel_args) loglevel=5 oops=panic panic=-1 cryptomgr.notests$append"
 		-device "virtio-serial-$arch_virtio_bus,max_ports=3"
 	)
+	if [[ -n $icount ]]; then
+		qemu+=(-accel tcg -icount 'shift=4,sleep=off')
+	else
+		qemu+=(-accel 'tcg,thread=multi')
+	fi
 	add_port 1 stdout
 	add_port 2 stderr
 	add_share root / readonly=on
+	[[ -z $foreign_root ]] || add_share foreign "$foreign_root" readonly=on
 	add_share result "$run/result"
 	[[ -z $out ]] || add_share out "$out"
 }

@@ -45,6 +45,9 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	before=$(opreport)
 	refuses 'not in PATH' operf no-such-command
 	refuses 'cannot run ./absent' operf ./absent
+	printf '#!/bin/sh\r\n' >crlf
+	chmod +x crlf
+	refuses 'interpreter' operf ./crlf
 	refuses 'ophelp lists' operf -e NO_SUCH_EVENT:1000 true
 	refuses 'not a whole number' operf -e TIMER:many true
 	refuses 'nothing to profile' operf

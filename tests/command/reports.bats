@@ -59,7 +59,7 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	record ./program 0.3
 	has_known_ratio
 	matches "$(opreport -l -g)" 'burn.c:[0-9]+ .*heavy'
-	rm program.dbg
+	rm -r program.dbg oprofile_data/samples/.binaries
 	lacks "$(opreport -l)" heavy
 }
 
@@ -109,4 +109,13 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 @test "output that cannot be written is an error" {
 	record "$spin" 0.05
 	refuses 'No space left' opreport -o /dev/full
+}
+
+@test "lines come from zstd-compressed DWARF, after the build directory has gone" {
+	mkdir src build
+	cp "$programs"/{spin.c,burn.[ch]} src
+	(cd build && gcc -O2 -g -pthread -Wl,--compress-debug-sections=zstd -o ../program ../src/*.c)
+	rmdir build
+	record ./program 0.2
+	matches "$(opannotate -s -x | grep 'hot line')" '^ +[0-9]+ [0-9.]{7} :'
 }

@@ -51,13 +51,13 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 		build_spin program -O$level -Wl,--build-id=0x"$level$level$level$level"000000000000
 		record ./program 0.05
 	done
-	[[ ! -e oprofile_data/images/1111000000000000 && -e oprofile_data/images/2222000000000000 ]]
+	[[ ! -e oprofile_data/samples/.binaries/1111000000000000 && -e oprofile_data/samples/.binaries/2222000000000000 ]]
 }
 
 @test "another build is never used for names" {
 	build_spin program
 	record ./program 0.1
-	rm -r oprofile_data/images
+	rm -r oprofile_data/samples/.binaries
 	build_spin program -Dheavy=wrong
 	run opreport -l
 	has "$output" 'no longer the build that ran'
@@ -90,4 +90,28 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	ours=$(opreport -n -f -m all | awk '{ print $1, $3 }' | sort)
 	theirs=$(python3 "$top/tests/helpers/read_session.py" oprofile_data/samples/current | sort)
 	[[ -n $ours && $ours == "$theirs" ]] || fail "$ours" "$theirs"
+}
+
+@test "a session keeps the debug file of a stripped binary, and names a damaged copy" {
+	build_spin program
+	objcopy --only-keep-debug program program.dbg
+	objcopy --strip-all --add-gnu-debuglink=program.dbg program
+	record ./program 0.3
+	rm program program.dbg
+	matches "$(opreport -l -g)" 'burn.c:[0-9]+ .*heavy'
+	truncate -s 5000 oprofile_data/samples/.binaries/*
+	has "$(opreport -l 2>&1)" 'is cut short'
+}
+
+@test "a session that root made does not stop a user from recording" {
+	needs_root
+	needs_perf_events
+	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) || skip 'only root may profile here'
+	go_public
+	as_user ./operf ./spin 0.01
+	./operf ./spin 0.01
+	for _ in 1 2 3; do
+		errors=$(as_user ./operf ./spin 0.01 2>&1)
+	done
+	has "$errors" 'remove it as root'
 }

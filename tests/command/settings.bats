@@ -18,6 +18,7 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 		Image filter: /bin/sh
 		Call-graph depth: 0
 		Buffer size: 65536
+		Source: auto
 	END
 	[[ $(cut -d= -f1 settings/daemonrc | xargs) == 'SESSION_DIR CHOSEN_EVENTS_0 CHOSEN_EVENTS_1 NR_CHOSEN SEPARATE_LIB SEPARATE_KERNEL SEPARATE_THREAD SEPARATE_CPU VMLINUX IMAGE_FILTER BUF_SIZE CPU_BUF_SIZE CALLGRAPH XENIMAGE' ]]
 	opcontrol --event=default -p none -i all

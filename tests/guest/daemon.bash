@@ -137,3 +137,15 @@ test_a_full_disk_costs_no_sample_once_there_is_room() {
 	opcontrol --stop
 	between 750 "$(total --session-dir=disk spin)" 1600
 }
+
+test_a_cpu_that_comes_online_is_sampled_and_its_programs_are_named() {
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	opcontrol --start
+	for online in 1 0 1; do
+		echo $online >/sys/devices/system/cpu/cpu1/online
+	done
+	opcontrol --dump
+	taskset -c 1 "$spin" 0.5
+	opcontrol --stop
+	has_known_ratio
+}

@@ -12,15 +12,16 @@ as_user() {
 }
 
 clean_up() {
-	[[ ! -e /root/.oprofile ]] || opcontrol --deinit
+	opcontrol --deinit
 	rm -rf /root/.oprofile /var/lib/oprofile
 }
 
 run_test() (
-	mkdir -m 777 "$1" && cd "$1" || exit
+	mkdir -m 777 "$number" && cd "$number" || exit
 	trap 'echo "failed at line $LINENO: $BASH_COMMAND"' ERR
 	trap 'jobs -p | xargs -r kill -KILL || true' EXIT
 	set -eE
+	[[ $entry != *:* ]] || opcontrol --source="${entry#*:}"
 	"$1"
 )
 
@@ -31,12 +32,13 @@ while dir=${dir%/*} && [[ -n $dir ]]; do
 done
 
 number=0
-for suite in ${1//,/ }; do
+for entry in ${1//,/ }; do
+	suite=${entry%:*}
 	# shellcheck source=/dev/null
 	source "$top/tests/guest/$suite.bash"
 	mapfile -t tests < <(grep -oE '^test_\w+' "$top/tests/guest/$suite.bash" | grep -E "$OP_ONLY")
 	for test in "${tests[@]}"; do
-		name="$suite: ${test#test_}" start=$SECONDS
+		name="$entry: ${test#test_}" start=$SECONDS
 		# Not in a condition, where "set -e" would have no effect.
 		run_test "$test" &>log
 		status=$?

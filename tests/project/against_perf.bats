@@ -15,7 +15,7 @@ agrees_with_perf() {
 		operf -e TIMER:250000:0:0:1 "${workload[@]}" >/dev/null
 	program=$(basename "${workload[0]}")
 	perf report -i perf.data --stdio -q -n --no-demangle --comms "$program" --sort symbol -F sample,symbol |
-		awk 'NF == 3 { print $1, $3 }' >theirs
+		awk 'NF >= 3 { print $1, $3 }' | sort -nr >theirs
 	opreport -l -n -D none | awk '{ print $1, $NF }' >ours
 	awk 'NR == FNR { ours[$2] += $1; n += $1; next }
 		{ m += $1 }

@@ -59,6 +59,8 @@ static void list_arguments(op_strings *words, const struct op_daemonrc *settings
 	add_text(words, "session-dir", op_daemonrc_session_dir(settings));
 	if (settings->events.count)
 		vec_push(words, events_argument(&settings->events));
+	add_text(words, "source", op_source_name(settings->source));
+	add_number(words, "callgraph", settings->callgraph);
 	add_number(words, "frequency", settings->frequency);
 	add_number(words, "separate-lib", settings->separation.library);
 	add_number(words, "separate-kernel", settings->separation.kernel);

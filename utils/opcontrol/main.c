@@ -8,6 +8,7 @@
 #include "libop/events/access.h"
 #include "libop/events/resolve.h"
 #include "utils/opcontrol/daemon.h"
+#include "utils/opcontrol/driver.h"
 #include "utils/opcontrol/sessions.h"
 #include "utils/opcontrol/settings.h"
 #include "utils/opcontrol/state.h"
@@ -19,7 +20,8 @@ static bool ask(const struct state *state, enum channel_verb verb, struct op_err
 	return channel_ask(state_session_dir(state), verb, err);
 }
 
-static bool init(struct op_error *err)
+/* Either source gets its mappings from perf_events. */
+static bool check_perf_events(struct op_error *err)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
 					.config = PERF_COUNT_SW_DUMMY,
@@ -29,6 +31,21 @@ static bool init(struct op_error *err)
 	if (fd < 0)
 		op_perf_explain(errno, "for mappings", -1, err);
 	return fd >= 0;
+}
+
+static bool init(enum op_source_kind source, struct op_error *err)
+{
+	if (!check_perf_events(err))
+		return false;
+	if (source == OP_SOURCE_PERF || driver_load(err))
+		return true;
+	if (source == OP_SOURCE_DRIVER)
+		return op_fail(err,
+			       "cannot load the driver (%s); install it with \"make "
+			       "install-module\", or use --source=perf",
+			       err->text);
+	cli_say("cannot load the driver (%s); using perf_events", err->text);
+	return true;
 }
 
 static bool announce_default_event(const struct op_daemonrc *settings, struct op_error *err)
@@ -51,7 +68,7 @@ static bool start_daemon(const struct state *state, const char *verbose, struct 
 		cli_say("the daemon is running, so --verbose has no effect; use --shutdown first");
 	if (state->daemon)
 		return true;
-	if (!init(err) || !announce_default_event(&state->settings, err) ||
+	if (!init(state->settings.source, err) || !announce_default_event(&state->settings, err) ||
 	    !daemon_launch(&state->settings, verbose, err))
 		return false;
 	puts("Daemon started.");
@@ -97,13 +114,17 @@ static bool shut_down(const struct state *state, struct op_error *err)
 
 static bool show_status(const struct state *state, struct op_error *answer)
 {
-	if (!state->daemon)
-		puts(NOT_RUNNING);
-	else if (ask(state, CHANNEL_STATUS, answer))
-		printf("Daemon %s: pid %d\n", answer->text, state->daemon);
-	else
+	if (state->daemon && !ask(state, CHANNEL_STATUS, answer))
 		return false;
+
+	char *in_use = state->daemon ? answer->text : NULL;
+
+	if (state->daemon)
+		printf("Daemon %s: pid %d\n", strsep(&in_use, " "), state->daemon);
+	else
+		puts(NOT_RUNNING);
 	settings_print(&state->settings);
+	printf("Source: %s\n", in_use ?: op_source_name(state->settings.source));
 	if (state_has_pending_change(state))
 		cli_say("other settings are waiting in %s, for after opcontrol --shutdown",
 			state->pending_path);
@@ -124,7 +145,7 @@ static bool act(const struct state *state, const struct opcontrol_options *optio
 {
 	switch (options->action) {
 	case ACTION_INIT:
-		return init(err);
+		return init(state->settings.source, err);
 	case ACTION_START_DAEMON:
 		return start_daemon(state, options->verbose, err);
 	case ACTION_START:
@@ -140,7 +161,7 @@ static bool act(const struct state *state, const struct opcontrol_options *optio
 	case ACTION_SAVE:
 		return sessions_save(state, options->save_name, err);
 	case ACTION_DEINIT:
-		return !state->daemon || shut_down(state, err);
+		return (!state->daemon || shut_down(state, err)) && driver_unload(err);
 	case ACTION_STATUS:
 		return show_status(state, err);
 	default:

@@ -19,7 +19,7 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 	bool *action = words->actions;
 	/* clang-format off */
 	const struct cli_option table[] = {
-		{ "init", 0, NULL, "make ready to profile", .flag = &action[ACTION_INIT] },
+		{ "init", 0, NULL, "load and mount the driver", .flag = &action[ACTION_INIT] },
 		{ "start-daemon", 0, NULL, "start the daemon, paused",
 		  .flag = &action[ACTION_START_DAEMON] },
 		{ "start", 's', NULL, "start the daemon, and sample", .flag = &action[ACTION_START] },
@@ -36,6 +36,8 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		  .values = &typed->events },
 		{ "frequency", 'F', "HZ", "samples a second and CPU (0: the default, 997)",
 		  .value = &typed->frequency },
+		{ "source", 0, "NAME", "auto (the driver if it loads), driver or perf",
+		  .value = &typed->source },
 		{ "separate", 'p', "LIST", "keep apart: none, lib, kernel, thread, cpu or all",
 		  .value = &typed->separate },
 		{ "callgraph", 'c', "DEPTH", "record this many callers (0: none)",
@@ -85,16 +87,17 @@ static bool choose_action(struct opcontrol_options *options, struct words *words
 
 static bool has_recording_settings(const struct typed_settings *typed)
 {
-	return typed->events.count || typed->frequency || typed->separate || typed->callgraph ||
-	       typed->images || typed->vmlinux || typed->no_vmlinux || typed->kernel_range ||
-	       typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
+	return typed->events.count || typed->frequency || typed->source || typed->separate ||
+	       typed->callgraph || typed->images || typed->vmlinux || typed->no_vmlinux ||
+	       typed->kernel_range || typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
 }
 
 /* With the other actions, --session-dir says which directory is meant, and is not saved. */
 static bool check_combination(struct opcontrol_options *options, struct op_error *err)
 {
 	bool starts = options->action == ACTION_START || options->action == ACTION_START_DAEMON;
-	bool takes_settings = starts || options->action == ACTION_SETUP;
+	bool takes_settings =
+		starts || options->action == ACTION_SETUP || options->action == ACTION_INIT;
 	unsigned int topics;
 
 	if (!takes_settings && has_recording_settings(&options->typed))

@@ -23,6 +23,7 @@ enum action {
 struct typed_settings {
 	op_strings events;
 	const char *frequency;
+	const char *source;
 	const char *separate;
 	const char *callgraph;
 	const char *images;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "daemon/source/choice.h"
 #include "libop/base/file.h"
 #include "libop/events/resolve.h"
 
@@ -54,7 +55,7 @@ bool settings_resolve_events(const struct op_daemonrc *settings, op_events *even
 {
 	struct op_event_machine machine;
 
-	op_event_machine_probe(&machine);
+	source_probe_machine(settings->source, &machine);
 	return op_events_resolve(&machine, &settings->events, settings->frequency, events, NULL,
 				 err);
 }
@@ -99,16 +100,20 @@ bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *t
 	if (typed->session_dir) {
 		free(settings->session_dir);
 		settings->session_dir = op_absolute_path(typed->session_dir);
+		if (!op_make_dirs(settings->session_dir, 0755))
+			return op_fail(err,
+				       "--session-dir %s: %s; choose a place that can be written",
+				       typed->session_dir, strerror(errno));
 	}
+	if (typed->source && !op_source_parse(typed->source, &settings->source, err))
+		return false;
 	if (typed->images)
 		apply_images(&settings->images, typed->images);
 	if (typed->callgraph &&
 	    !op_setting_number("--callgraph", typed->callgraph, OP_MAX_CALLGRAPH_DEPTH,
 			       &settings->callgraph, err))
 		return false;
-	if (settings->callgraph)
-		return op_fail(err,
-			       "--callgraph: this version does not record call stacks; give 0");
+
 	return (!typed->separate ||
 		op_separation_parse(typed->separate, &settings->separation, err)) &&
 	       op_buffer_sizes_parse(typed->buffers, &settings->buffers, err) &&

@@ -22,6 +22,7 @@ struct operf {
 	int signal_fd;
 	int process_fd;	    /* readable once the process that we attached to has ended */
 	uint64_t kill_time; /* 0: none is set */
+	bool interrupted;   /* by Ctrl-C */
 };
 
 static void operf_free(struct operf *operf)
@@ -68,6 +69,10 @@ static bool start(struct operf *operf, struct op_error *err)
 	operf->dir = db_dir_open(operf->options.session_dir ?: OP_LOCAL_SESSION_DIR, err);
 	if (!operf->dir || !db_dir_claim(operf->dir, err))
 		return false;
+	/* Before the rotation, which a command that cannot run must not cause. The rings fill
+	 * meanwhile. */
+	if (operf->command.name && !command_release(&operf->command, err))
+		return false;
 	cli_held_release(&operf->options.held);
 	if (!(operf->options.append || db_dir_rotate(operf->dir, err)) ||
 	    !collector_begin_run(operf->collector, operf->dir, err) ||
@@ -78,7 +83,7 @@ static bool start(struct operf *operf, struct op_error *err)
 		fflush(stdout);
 	}
 	cli_say("Profiler started");
-	return !operf->command.name || command_release(&operf->command, err);
+	return true;
 }
 
 static bool is_ignored(int number)
@@ -99,12 +104,14 @@ static bool handle_signal(struct operf *operf, const struct signalfd_siginfo *in
 		return false;
 	if (!operf->command.pid)
 		return true;
-	/* What the terminal sent, the command has had too, and may use as it likes. */
-	if (info->ssi_code != SI_KERNEL) {
-		/* A shell starts a background job with SIGINT ignored, and ours inherited that. */
+	/*
+	 * What the terminal sent, the command has had too. A shell starts a background job with
+	 * SIGINT ignored, and ours inherited that.
+	 */
+	if (info->ssi_code != SI_KERNEL)
 		kill(operf->command.pid, is_ignored(number) ? SIGTERM : number);
-		operf->kill_time = operf->kill_time ?: op_monotonic_ns() + GRACE_NS;
-	}
+	operf->interrupted |= info->ssi_code == SI_KERNEL && number == SIGINT;
+	operf->kill_time = operf->kill_time ?: op_monotonic_ns() + GRACE_NS;
 	return false;
 }
 
@@ -129,6 +136,17 @@ static void collect(struct operf *operf)
 		summary_clear_progress();
 }
 
+/* A shell ends its loop or script only if Ctrl-C killed the program that it was waiting for. */
+static void die_of_interrupt(void)
+{
+	sigset_t interrupt;
+
+	sigemptyset(&interrupt);
+	sigaddset(&interrupt, SIGINT);
+	sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
+	raise(SIGINT);
+}
+
 int main(int argc, char **argv)
 {
 	OP_CLEANUP(operf_free) struct operf operf = { .signal_fd = -1, .process_fd = -1 };
@@ -145,7 +163,11 @@ int main(int argc, char **argv)
 		cli_say("%s", err.text);
 		return EXIT_RECORDING_FAILED;
 	}
+	if (!db_dir_purge(operf.dir, &err))
+		cli_say("warning: %s", err.text);
 	db_store_prune(operf.dir);
 	summary_print(operf.collector, &operf.options, &operf.command);
+	if (operf.interrupted && operf.command.signal == SIGINT)
+		die_of_interrupt();
 	return operf.command.exit_status;
 }

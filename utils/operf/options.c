@@ -2,12 +2,14 @@
 
 #include <errno.h>
 
+#include "daemon/source/choice.h"
 #include "daemon/source/proc_scan.h"
 #include "libop/events/resolve.h"
 
 struct typed {
 	op_strings events;
 	const char *frequency;
+	const char *source;
 	const char *pid;
 	const char *vmlinux;
 	const char *verbose;
@@ -37,6 +39,8 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		{ "append", 'a', NULL, "add to the current session", .flag = &options->append },
 		{ "pid", 'p', "PID", "profile a running process", .value = &typed->pid },
 		{ "system-wide", 's', NULL, "profile the whole machine", .flag = &typed->system_wide },
+		{ "source", 0, "NAME", "perf (default), or with --system-wide, driver",
+		  .value = &typed->source },
 		{ "separate-thread", 't', NULL, "keep threads apart", .flag = &separation->thread },
 		{ "separate-cpu", 'c', NULL, "keep CPUs apart", .flag = &separation->cpu },
 		{ "callgraph", 'g', .flag = &typed->callgraph },
@@ -95,6 +99,7 @@ static bool choose_target(struct operf_options *options, const struct typed *typ
 static bool choose_events(struct operf_options *options, const struct typed *typed,
 			  struct op_error *err)
 {
+	struct source_config *source = &options->collector.source;
 	struct op_event_machine machine;
 	op_event_specs specs = { 0 };
 	uint64_t hz = 0;
@@ -102,9 +107,12 @@ static bool choose_events(struct operf_options *options, const struct typed *typ
 
 	vec_each(list, &typed->events)
 		ok = ok && op_event_specs_parse(*list, &specs, err);
-	op_event_machine_probe(&machine);
-	ok = ok && op_events_resolve(&machine, &specs, hz, &options->collector.source.events,
-				     &options->held.notifier, err);
+	ok = ok && op_source_parse(typed->source ?: "perf", &source->kind, err);
+	if (source->kind == OP_SOURCE_AUTO && source->target != TARGET_SYSTEM)
+		source->kind = OP_SOURCE_PERF;
+	source_probe_machine(source->kind, &machine);
+	ok = ok &&
+	     op_events_resolve(&machine, &specs, hz, &source->events, &options->held.notifier, err);
 	vec_free(&specs);
 	return ok;
 }

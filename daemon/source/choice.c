@@ -1,0 +1,47 @@
+#include "daemon/source/choice.h"
+
+#include <errno.h>
+
+#include "daemon/source/driver_source.h"
+#include "daemon/source/perf_source.h"
+#include "libop/base/process.h"
+#include "libop/oprofilefs.h"
+
+static bool uses_driver(enum op_source_kind kind)
+{
+	return kind == OP_SOURCE_DRIVER || (kind == OP_SOURCE_AUTO && op_driver_is_mounted());
+}
+
+void source_probe_machine(enum op_source_kind kind, struct op_event_machine *machine)
+{
+	op_event_machine_probe(machine);
+	if (uses_driver(kind) && op_driver_is_timer_only())
+		machine->has_counters = false;
+}
+
+static struct source *open_driver(const struct source_config *config, struct op_error *err)
+{
+	if (config->target != TARGET_SYSTEM)
+		op_error_set(err, "the driver samples the whole machine; add --system-wide, or use "
+				  "--source=perf");
+	else if (!op_driver_is_mounted())
+		op_error_set(err, "the driver is not mounted at " OP_DRIVER_DIR
+				  "; run opcontrol --init, or use --source=perf");
+	else
+		return driver_source_open(config, err);
+	return NULL;
+}
+
+struct source *source_open(struct source_config *config, const struct op_notifier *notifier,
+			   struct op_error *err)
+{
+	op_raise_descriptor_limit();
+	if (uses_driver(config->kind)) {
+		struct source *source = open_driver(config, err);
+
+		if (source || config->kind == OP_SOURCE_DRIVER || err->errnum != EBUSY)
+			return source;
+		op_notify(notifier, "the driver is in use by another profiler; using perf_events");
+	}
+	return perf_source_open(config, notifier, err);
+}

@@ -1,0 +1,122 @@
+# shellcheck shell=bash disable=SC2154
+# Command sequences from users' scripts, unchanged, and the choice between the sources.
+
+DIR=/var/lib/oprofile
+
+make_test_program() {
+	cp "$spin" test
+}
+
+test_a_desktop() {
+	make_test_program
+	modprobe oprofile timer=1
+	opcontrol --no-vmlinux
+	opcontrol --separate=kernel
+	opcontrol --init
+	opcontrol --reset
+	opcontrol --start
+	./test
+	opcontrol --dump
+	opcontrol --stop
+	opcontrol --shutdown
+	opcontrol --deinit
+	has "$(opreport)" $'Profiling through timer interrupt\n'
+	has_known_ratio ./test
+	matches "$(opannotate --source ./test | grep 'the hot line')" '^ +[0-9]+ [678][0-9]\.'
+	has "$(opreport -V stats 2>&1)" 'through driver'
+	(($(<$DIR/samples/current/stats/cpu0/sample_received) > 0))
+	[[ ! -d /sys/module/oprofile ]]
+}
+
+test_a_board_per_thread() {
+	make_test_program
+	opcontrol --setup --event=CPU_CYCLES:1500000 --separate=thread
+	has "$(opcontrol --status)" 'Event 0: CPU_CYCLES:1500000:0:1:1'
+	opcontrol --start
+	./test &
+	wait $!
+	opcontrol --stop
+	has "$(opcontrol --status)" 'Source: driver'
+	report=$(opreport --session-dir $DIR -m all)
+	has "$report" ' test'
+	if [[ $HOSTTYPE == aarch64 ]]; then
+		has "$report" 'Counted CPU_CYCLES events'
+	else
+		has "$report" 'in place of CPU_CYCLES:1500000'
+	fi
+	has_known_ratio --session-dir $DIR "tgid:$!"
+}
+
+# usage: profile_helloworld VMLINUX
+profile_helloworld() {
+	local stext etext
+	stext=$(awk '$3 == "_stext" { print $1; exit }' /proc/kallsyms)
+	etext=$(awk '$3 == "_etext" { print $1; exit }' /proc/kallsyms)
+	mount -t oprofilefs nodev /dev/oprofile
+	echo 16 >/dev/oprofile/backtrace_depth
+	opcontrol --shutdown
+	opcontrol --reset
+	opcontrol --setup
+	opcontrol --vmlinux="$1" --callgraph=16 --kernel-range="0x$stext,0x$etext" --event=CPU_CYCLES:10000::1:0
+	opcontrol --start 2>notices
+	insmod "$VM_MODULES/helloworld.ko" init_ms=300
+	echo 1000 >/sys/module/helloworld/parameters/burn
+	opcontrol --stop
+	rmmod helloworld
+}
+
+test_a_driver_that_is_loaded_later() {
+	profile_helloworld /bin/true
+	has "$(<notices)" 'not the vmlinux of the running kernel'
+	ln -s "$VM_MODULES/helloworld.ko" /helloworld
+	opreport image:/helloworld --session-dir=$DIR -g -d -l --output-file report.txt
+	rm /helloworld
+	[[ -d "$DIR/samples/current/{kern}/helloworld" ]]
+	report=$(<report.txt)
+	is_three_to_one "$(awk '$NF == "heavy" { print $2 }' report.txt)" "$(awk '$NF == "light" { print $2 }' report.txt)"
+	has "$report" hello_init
+	for name in heavy:hot light:cool; do
+		line=$(grep -n "the ${name#*:} line" "$top/tests/modules/helloworld.c")
+		has "$(grep -A 2 " ${name%:*}$" report.txt | tail -n 1)" "helloworld.c:${line%%:*}"
+	done
+	[[ $(opreport image:/helloworld -g -d -l -p "$VM_MODULES") == "$report" ]]
+}
+
+test_where_the_driver_cannot_load_one_line_says_so() {
+	mkdir -p /etc/modprobe.d
+	echo 'install oprofile /bin/false' >/etc/modprobe.d/no-oprofile.conf
+	notice=$(opcontrol --init 2>&1)
+	refuses 'cannot load the driver' opcontrol --start --source=driver
+	opcontrol --start-daemon --source=auto
+	rm /etc/modprobe.d/no-oprofile.conf
+	has "$notice" 'using perf_events'
+	lacks "$notice" $'\n'
+	has "$(opcontrol --status)" 'Source: perf_events'
+}
+
+test_a_script_can_switch_and_dump_through_the_files() {
+	opcontrol --start-daemon
+	echo 1 >/dev/oprofile/enable
+	"$spin" 0.5
+	has "$(opcontrol --status)" 'Daemon running'
+	echo 0 >/dev/oprofile/enable
+	rm -f $DIR/complete_dump
+	echo 1 >/dev/oprofile/dump
+	eventually test -e $DIR/complete_dump
+	has_known_ratio
+	has "$(opcontrol --status)" 'Daemon paused'
+}
+
+test_both_sources_give_the_same_profile_of_one_run() {
+	opcontrol --start --source=driver --separate=kernel --event=TIMER:1000003
+	operf --system-wide -e TIMER:1100009 &
+	eventually test -e oprofile_data/samples/current/manifest
+	"$spin" 1
+	kill -INT $!
+	wait $!
+	opcontrol --stop
+	has_known_ratio --session-dir=$DIR
+	has_known_ratio --session-dir=oprofile_data
+	theirs=$(opreport --session-dir=oprofile_data -x | samples_of spin)
+	between "$((theirs * 11 * 8 / 100))" "$(opreport --session-dir=$DIR -x | samples_of spin)" "$((theirs * 11 * 12 / 100))"
+}
