@@ -64,9 +64,11 @@ libdb_a_SOURCES = \
 	libdb/session/reader.c libdb/session/reader.h \
 	libdb/session/store.c libdb/session/store.h \
 	libdb/session/tree.c libdb/session/tree.h \
-	libdb/session/writer.c libdb/session/writer.h
+	libdb/session/writer.c libdb/session/writer.h \
+	libdb/stacks.c libdb/stacks.h
 
 libimage_a_SOURCES = \
+	libimage/cfi.c libimage/cfi.h \
 	libimage/debug_file.c libimage/debug_file.h \
 	libimage/dwarf.c libimage/dwarf.h \
 	libimage/elf_file.c libimage/elf_file.h \
@@ -74,6 +76,10 @@ libimage_a_SOURCES = \
 	libimage/vmlinux.c libimage/vmlinux.h
 
 libcollector_a_SOURCES = \
+	daemon/arch/arch.h \
+	daemon/arch/arm64.c \
+	daemon/arch/frame.h \
+	daemon/arch/x86_64.c \
 	daemon/collector.c daemon/collector.h \
 	daemon/control/channel.c daemon/control/channel.h \
 	daemon/control/lock.c daemon/control/lock.h \
@@ -91,6 +97,7 @@ libcollector_a_SOURCES = \
 	daemon/source/driver_source.c daemon/source/driver_source.h \
 	daemon/source/perf_parse.c daemon/source/perf_parse.h \
 	daemon/source/perf_ring.c daemon/source/perf_ring.h \
+	daemon/source/perf_rings.c daemon/source/perf_rings.h \
 	daemon/source/perf_set.c daemon/source/perf_set.h \
 	daemon/source/perf_source.c daemon/source/perf_source.h \
 	daemon/source/proc_scan.c daemon/source/proc_scan.h \
@@ -103,7 +110,11 @@ libcollector_a_SOURCES = \
 	daemon/space/mapped_file.c daemon/space/mapped_file.h \
 	daemon/space/name_table.c daemon/space/name_table.h \
 	daemon/space/processes.c daemon/space/processes.h \
-	daemon/space/vdso.c daemon/space/vdso.h
+	daemon/space/vdso.c daemon/space/vdso.h \
+	daemon/unwind/expression.c daemon/unwind/expression.h \
+	daemon/unwind/rules.c daemon/unwind/rules.h \
+	daemon/unwind/step.c daemon/unwind/step.h \
+	daemon/unwind/unwinder.c daemon/unwind/unwinder.h
 
 libpp_a_SOURCES = \
 	libpp/model/order.c libpp/model/order.h \

@@ -1,6 +1,7 @@
 #include "daemon/collector.h"
 
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 #include "daemon/source/choice.h"
@@ -16,6 +17,12 @@
 /* How long after its exit record a process may still be sampled, tearing down its memory. */
 #define LINGER_NS OP_NS_PER_S
 
+#define DEFAULT_COPY_BYTES 32768
+/* With frame pointers, the copy need only get us out of the innermost frames, which may have none.
+ */
+#define LEAF_COPY_BYTES 512
+#define TRIM_INTERVAL_NS (60 * OP_NS_PER_S)
+
 struct collector {
 	struct collector_config *config;
 	const struct op_notifier *notifier;
@@ -26,6 +33,7 @@ struct collector {
 	struct db_run run;
 	uint64_t enabled_since; /* 0 while sampling is off */
 	uint64_t last_flush;
+	uint64_t last_trim;
 };
 
 void collector_config_free(struct collector_config *config)
@@ -59,9 +67,39 @@ static void describe_run(struct collector *collector)
 	run->command = xstrdup(collector->config->command);
 }
 
+static struct stack_config stack_config_for(const struct op_stack_settings *settings)
+{
+	uint64_t bytes = settings->copy_bytes
+				 ?: settings->unwind == OP_UNWIND_FP ? LEAF_COPY_BYTES
+								     : DEFAULT_COPY_BYTES;
+
+	if (!settings->depth)
+		return (struct stack_config){ 0 };
+	return (struct stack_config){ (uint32_t)settings->depth,
+				      arch_native() ? (uint32_t)(bytes + 7) / 8 * 8 : 0,
+				      settings->copy_bytes };
+}
+
+/* Stack copies fill a ring in milliseconds, so a busy workload must not keep us waiting. */
+static void take_priority(void)
+{
+	setpriority(PRIO_PROCESS, 0, -20);
+}
+
+static bool samples_kernel(const op_events *events)
+{
+	vec_each(event, events) {
+		if (event->kernel)
+			return true;
+	}
+	return false;
+}
+
 struct collector *collector_open(struct collector_config *config,
 				 const struct op_notifier *notifier, struct op_error *err)
 {
+	config->source.stacks = stack_config_for(&config->counter.stacks);
+
 	struct source *source = source_open(&config->source, notifier, err);
 
 	if (!source)
@@ -76,8 +114,11 @@ struct collector *collector_open(struct collector_config *config,
 	config->counter.tracer = notifier;
 	counter_init(&collector->counter, &config->counter, &collector->noting);
 	describe_run(collector);
+	if (config->source.stacks.depth)
+		take_priority();
 	/* Otherwise it waits for a kernel sample, which a short command may never have. */
-	if (config->source.target == TARGET_SYSTEM || config->counter.kernel.vmlinux)
+	if (config->source.target == TARGET_SYSTEM || config->counter.kernel.vmlinux ||
+	    (config->source.stacks.depth && samples_kernel(&config->source.events)))
 		kernel_map_load(collector->counter.kernel);
 	return collector;
 }
@@ -112,6 +153,8 @@ const struct db_run *collector_run(struct collector *collector)
 	run->samples = 0;
 	for (size_t i = 0; i < OP_MAX_EVENTS; i++)
 		run->samples += collector->counter.samples[i];
+	run->stacks = collector->counter.stacks;
+	run->complete_stacks = collector->counter.complete_stacks;
 	memcpy(run->lost, collector->counter.lost, sizeof(run->lost));
 	return run;
 }
@@ -253,6 +296,10 @@ void collector_step(struct collector *collector, struct pollfd *fds, size_t coun
 	if (collector->counter.has_news)
 		flush(collector, !collector->enabled_since, false);
 	processes_forget(collector->counter.processes, now - LINGER_NS);
+	if (now - collector->last_trim > TRIM_INTERVAL_NS) {
+		collector->last_trim = now;
+		unwinder_trim(&collector->counter.unwinder);
+	}
 }
 
 uint64_t collector_samples(const struct collector *collector, uint32_t event)

@@ -14,6 +14,9 @@ void db_data_free(struct db_data *data)
 	vec_free(&data->events);
 	vec_free(&data->images);
 	vec_free(&data->contexts);
+	vec_free(&data->nodes);
+	vec_free(&data->stacks);
+	op_index_free(&data->node_index);
 	op_pool_free(&data->strings);
 	op_index_free(&data->image_index);
 	op_index_free(&data->context_index);
@@ -67,7 +70,8 @@ uint32_t db_data_add_image(struct db_data *data, const struct db_image_key *key,
 static bool same_context(const struct db_context *a, const struct db_context *b)
 {
 	return a->event == b->event && a->application == b->application && a->tgid == b->tgid &&
-	       a->tid == b->tid && a->cpu == b->cpu && a->thread_name == b->thread_name;
+	       a->tid == b->tid && a->cpu == b->cpu && a->thread_name == b->thread_name &&
+	       a->has_stacks == b->has_stacks;
 }
 
 uint32_t db_data_add_context(struct db_data *data, const struct db_context *context)
@@ -114,7 +118,7 @@ static uint32_t import_image(struct db_data *into, const struct db_data *from, u
 				 from->images.items[image].mtime);
 }
 
-static uint32_t import_context(struct db_data *into, const struct db_data *from, uint32_t id)
+uint32_t db_data_import_context(struct db_data *into, const struct db_data *from, uint32_t id)
 {
 	struct db_context context = from->contexts.items[id];
 
@@ -123,18 +127,25 @@ static uint32_t import_context(struct db_data *into, const struct db_data *from,
 	return db_data_add_context(into, &context);
 }
 
+uint32_t db_data_import_names(struct db_data *into, const struct db_data *from, uint32_t image)
+{
+	uint32_t target = import_image(into, from, image);
+
+	vec_each(symbol, &from->images.items[image].symbols)
+		db_data_add_symbol(into, target, *symbol);
+	return target;
+}
+
 void db_data_merge_image(struct db_data *into, const struct db_data *from, uint32_t image)
 {
 	const struct db_image *source = &from->images.items[image];
-	uint32_t target = import_image(into, from, image);
+	uint32_t target = db_data_import_names(into, from, image);
 	uint32_t their_context = OP_NO_ID, our_context = OP_NO_ID;
 
-	vec_each(symbol, &source->symbols)
-		db_data_add_symbol(into, target, *symbol);
 	vec_each(count, &source->counts) {
 		if (count->context != their_context) {
 			their_context = count->context;
-			our_context = import_context(into, from, their_context);
+			our_context = db_data_import_context(into, from, their_context);
 		}
 		db_data_add_count(into, target,
 				  (struct db_count){ count->offset, count->count, our_context });
@@ -147,13 +158,6 @@ void db_data_merge_header(struct db_data *into, const struct db_data *from)
 		db_data_add_run(into, run);
 	vec_each(event, &from->events)
 		db_data_add_event(into, event);
-}
-
-void db_data_merge(struct db_data *into, const struct db_data *from)
-{
-	db_data_merge_header(into, from);
-	for (uint32_t image = 0; image < from->images.count; image++)
-		db_data_merge_image(into, from, image);
 }
 
 static int compare_counts(const void *left, const void *right)

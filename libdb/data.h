@@ -67,6 +67,23 @@ struct db_context {
 	uint32_t tid;
 	uint32_t cpu;
 	const char *thread_name; /* "" unless threads are separated */
+	bool has_stacks;	 /* so its samples are among the stacks too */
+};
+
+/* The image of the root above every stack that was cut. */
+#define DB_TRUNCATED UINT32_MAX
+
+/* A frame below its caller. A caller's offset is that of the last byte of its call. */
+struct db_node {
+	uint64_t offset;
+	uint32_t image;
+	uint32_t parent; /* an earlier node, or OP_NO_ID */
+};
+
+struct db_stack {
+	uint64_t count;
+	uint32_t node; /* the innermost frame */
+	uint32_t context;
 };
 
 struct db_data {
@@ -74,9 +91,12 @@ struct db_data {
 	op_events events;
 	VEC(struct db_image) images;
 	VEC(struct db_context) contexts;
-	struct op_pool strings; /* so keys compare and hash their names as pointers */
+	VEC(struct db_node) nodes;
+	VEC(struct db_stack) stacks; /* a key may repeat until db_data_normalize_stacks */
+	struct op_pool strings;	     /* so keys compare and hash their names as pointers */
 	struct op_index image_index;
 	struct op_index context_index;
+	struct op_index node_index;
 };
 
 /* Leaves it empty and usable. */
@@ -96,12 +116,15 @@ static inline void db_data_add_count(struct db_data *data, uint32_t image, struc
 	vec_push(&data->images.items[image].counts, count);
 }
 
+/* These add an image with its names, or a context, of `from`, and return its position in `into`. */
+uint32_t db_data_import_names(struct db_data *into, const struct db_data *from, uint32_t image);
+uint32_t db_data_import_context(struct db_data *into, const struct db_data *from, uint32_t id);
+
 /* Adds one image of `from`, with the events and applications that its counts need. */
 void db_data_merge_image(struct db_data *into, const struct db_data *from, uint32_t image);
 
 /* Adds the runs and events of `from`. */
 void db_data_merge_header(struct db_data *into, const struct db_data *from);
-void db_data_merge(struct db_data *into, const struct db_data *from);
 
 /* Sorts counts by context and offset, and symbols by offset, and joins those that repeat. */
 void db_image_normalize(struct db_image *image);

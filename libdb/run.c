@@ -66,3 +66,11 @@ void db_run_describe_losses(const struct db_run *run, op_strings *sentences)
 			vec_push(sentences, op_format("%" PRIu64 " %s", lost, losses[i].text));
 	}
 }
+
+double db_run_complete_percent(const struct db_run *run)
+{
+	return run->stacks ? (double)(uint64_t)(1000 * (double)run->complete_stacks /
+						(double)run->stacks) /
+				     10
+			   : 0;
+}

@@ -29,6 +29,8 @@ struct db_run {
 	char *source;
 	char *command;
 	uint64_t samples;
+	uint64_t stacks; /* samples that have one */
+	uint64_t complete_stacks;
 	uint64_t lost[DB_LOSS_COUNT];
 	op_strings notes; /* what a reader of the profile should know */
 };
@@ -40,5 +42,8 @@ uint64_t db_run_lost_samples(const struct db_run *run);
 
 /* Appends a sentence for each kind of loss that occurred. */
 void db_run_describe_losses(const struct db_run *run, op_strings *sentences);
+
+/* Rounded down to a tenth, so that 100 means all. */
+double db_run_complete_percent(const struct db_run *run);
 
 #endif

@@ -9,8 +9,10 @@
 #define MAX_SECTION_BYTES ((uint64_t)4 << 30)
 
 /* libdw would decompress these too, and they can be a third of all. */
-static bool is_of_no_use(const char *name)
+static bool is_of_no_use(const char *name, enum image_dwarf_use use)
 {
+	if (use == IMAGE_DWARF_FRAMES)
+		return strstr(name, "debug_") && !op_has_suffix(name, "debug_frame");
 	return op_skip_prefix(name, ".debug_loc") || op_skip_prefix(name, ".debug_mac") ||
 	       op_skip_prefix(name, ".debug_pub") || !strcmp(name, ".debug_frame");
 }
@@ -41,7 +43,7 @@ static bool expand_zstd(struct image_dwarf *debug, Elf_Scn *section, GElf_Shdr *
 }
 
 /* The changes are to our own view of the file. */
-static bool prepare_sections(struct image_dwarf *debug)
+static bool prepare_sections(struct image_dwarf *debug, enum image_dwarf_use use)
 {
 	size_t names;
 	GElf_Shdr header;
@@ -50,7 +52,7 @@ static bool prepare_sections(struct image_dwarf *debug)
 		return false;
 	for (Elf_Scn *section = NULL;
 	     (section = elf_nextscn(debug->elf, section)) && gelf_getshdr(section, &header);) {
-		if (is_of_no_use(elf_strptr(debug->elf, names, header.sh_name) ?: ""))
+		if (is_of_no_use(elf_strptr(debug->elf, names, header.sh_name) ?: "", use))
 			header.sh_type = SHT_NOBITS;
 		else if (!expand_zstd(debug, section, &header))
 			return false;
@@ -60,14 +62,18 @@ static bool prepare_sections(struct image_dwarf *debug)
 }
 
 bool image_dwarf_open(struct image_dwarf *debug, const struct image_file *file,
-		      struct op_error *err)
+		      enum image_dwarf_use use, struct op_error *err)
 {
 	*debug = (struct image_dwarf){ 0 };
-	if (!image_file_has_dwarf(file))
+	if (use == IMAGE_DWARF_SOURCE && !image_file_has_dwarf(file))
 		return true;
-	debug->elf = elf_begin(file->fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-	if (debug->elf && prepare_sections(debug))
+	/* The collector must not get a signal if the file shrinks. */
+	debug->elf = elf_begin(
+		file->fd, use == IMAGE_DWARF_FRAMES ? ELF_C_READ : ELF_C_READ_MMAP_PRIVATE, NULL);
+	if (debug->elf && prepare_sections(debug, use))
 		debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+	if (debug->elf && use == IMAGE_DWARF_FRAMES)
+		elf_cntl(debug->elf, ELF_C_FDDONE);
 	return debug->dwarf || op_fail(err,
 				       "the debug information in %s is damaged, so it gives no "
 				       "lines; install or build it again",

@@ -1,4 +1,4 @@
-/* Opens a file's DWARF for lines and inlined calls. */
+/* Opens as much of a file's DWARF as one use needs. */
 #ifndef IMAGE_DWARF_H
 #define IMAGE_DWARF_H
 
@@ -8,6 +8,11 @@
 #include "libop/base/error.h"
 #include "libop/base/vec.h"
 
+enum image_dwarf_use {
+	IMAGE_DWARF_SOURCE, /* lines and inlined calls; the file must stay open */
+	IMAGE_DWARF_FRAMES,
+};
+
 struct image_dwarf {
 	Dwarf *dwarf; /* NULL if there is none */
 	Elf *elf;
@@ -16,7 +21,7 @@ struct image_dwarf {
 
 /* That the file has no DWARF is no error; that it cannot be read is. */
 bool image_dwarf_open(struct image_dwarf *debug, const struct image_file *file,
-		      struct op_error *err);
+		      enum image_dwarf_use use, struct op_error *err);
 void image_dwarf_close(struct image_dwarf *debug);
 
 #endif

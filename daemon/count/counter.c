@@ -78,16 +78,17 @@ static bool is_wanted(const struct counter *counter, const struct code *applicat
 }
 
 /* At an image's first sample, while its process is most likely still there. */
-static void examine(struct counter *counter, const struct sample *sample, const struct place *place)
+static void examine(struct counter *counter, const struct sample *sample, struct code *code,
+		    const struct mapping *mapping)
 {
-	struct code *code = place->code;
+	if (code->examined_in_run == counter->run_number || !counter->recorder)
+		return;
 	struct image_file *file =
-		place->mapping ? catalog_open(counter->catalog, sample->tgid, place->mapping)
-			       : NULL;
+		mapping ? catalog_open(counter->catalog, sample->tgid, mapping) : NULL;
 	bool keep = file && !mapped_file_is_packaged(file, code->key.name);
 
 	code->examined_in_run = counter->run_number;
-	trace(counter, place->mapping ? TRACE_FILES : TRACE_KERNEL, "first sample in %s, ID %s%s",
+	trace(counter, mapping ? TRACE_FILES : TRACE_KERNEL, "first sample in %s, ID %s%s",
 	      code->key.name, code->key.id.size ? op_image_id_text(&code->key.id).hex : "unknown",
 	      keep ? "; keeping a copy" : "");
 	if (file && code->key.kind == DB_IMAGE_FILE) {
@@ -100,6 +101,59 @@ static void examine(struct counter *counter, const struct sample *sample, const 
 		image_file_close(file);
 }
 
+/* Returns whether it has all of the kernel's half. */
+static bool add_kernel_frames(struct counter *counter, const struct sample *sample)
+{
+	const struct raw_frames *raw = &sample->stack->kernel;
+	struct located_stack *stack = &counter->stack;
+
+	for (size_t i = 0; i < raw->count; i++) {
+		struct located_frame frame = { 0 };
+
+		frame.code = kernel_map_find(counter->kernel, raw->addresses[i] - (i > 0),
+					     sample->time, &frame.offset);
+		/* Code that is known only by a name would be many frames that say nothing. */
+		if (i && !frame.offset && frame.code == stack->frames[stack->count - 1].code)
+			continue;
+		if (stack->count == stack->limit)
+			return false;
+		stack->frames[stack->count++] = frame;
+		examine(counter, sample, frame.code, NULL);
+	}
+	return !raw->is_cut;
+}
+
+/* A stack crosses images, so it is filed under its program whatever the separation. */
+static void count_stack(struct counter *counter, const struct sample *sample,
+			const struct place *place, struct db_context context)
+{
+	struct located_stack *stack = &counter->stack;
+	struct code *program = place->space ? place->space->application : NULL;
+
+	stack->count = 0;
+
+	bool is_complete = !sample->in_kernel || add_kernel_frames(counter, sample);
+	size_t kernel_count = stack->count;
+
+	is_complete = is_complete && unwind_user(&counter->unwinder, sample, place->space, stack) &&
+		      stack->count;
+	for (size_t i = kernel_count; i < stack->count; i++)
+		examine(counter, sample, stack->frames[i].code, stack->frames[i].mapping);
+	/* A precise event's address is not that of the registers; the flat count has the event's.
+	 */
+	stack->count = OP_MAX(stack->count, 1);
+
+	stack->frames[0] = (struct located_frame){ place->code, place->offset, place->mapping };
+	context.application = tally_image(
+		&counter->tally, program
+					 ?: sample->in_kernel ? kernel_map_core(counter->kernel)
+							      : place->code);
+	tally_count_stack(&counter->tally, &context, stack, is_complete);
+
+	counter->stacks++;
+	counter->complete_stacks += is_complete;
+}
+
 static void count(struct counter *counter, const struct sample *sample, const struct place *place)
 {
 	const struct op_separation *separation = &counter->config->separation;
@@ -107,8 +161,7 @@ static void count(struct counter *counter, const struct sample *sample, const st
 
 	if (!is_wanted(counter, application, place->code))
 		return;
-	if (place->code->examined_in_run != counter->run_number && counter->recorder)
-		examine(counter, sample, place);
+	examine(counter, sample, place->code, place->mapping);
 
 	struct db_context context = {
 		sample->event, tally_image(&counter->tally, application), DB_ALL,
@@ -121,7 +174,10 @@ static void count(struct counter *counter, const struct sample *sample, const st
 		context.tid = sample->tid == DB_ALL ? 0 : sample->tid;
 		context.thread_name = processes_thread_name(counter->processes, sample);
 	}
+	context.has_stacks = sample->stack;
 	tally_count(&counter->tally, &context, place->code, place->offset);
+	if (sample->stack)
+		count_stack(counter, sample, place, context);
 	counter->samples[sample->event]++;
 	counter->has_news = true;
 }
@@ -151,11 +207,18 @@ void counter_init(struct counter *counter, const struct counter_config *config,
 		.kernel = kernel_map_new(&config->kernel, notifier),
 	};
 	counter->processes = processes_new(counter->catalog);
+	counter->unwinder =
+		(struct unwinder){ arch_native(), config->stacks.unwind == OP_UNWIND_CFI,
+				   counter->catalog };
+	counter->stack.limit = (size_t)config->stacks.depth + 1;
+	counter->stack.frames = XNEWVEC(struct located_frame, counter->stack.limit);
 }
 
 void counter_free(struct counter *counter)
 {
 	tally_free(&counter->tally);
+	unwinder_free(&counter->unwinder);
+	free(counter->stack.frames);
 	kernel_map_free(counter->kernel);
 	processes_free(counter->processes);
 	catalog_free(counter->catalog);
@@ -164,6 +227,7 @@ void counter_free(struct counter *counter)
 void counter_begin_run(struct counter *counter)
 {
 	counter->run_number++;
+	counter->stacks = counter->complete_stacks = 0;
 	memset(counter->samples, 0, sizeof(counter->samples));
 	memset(counter->lost, 0, sizeof(counter->lost));
 }

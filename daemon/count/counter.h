@@ -19,6 +19,7 @@ struct counter_config {
 	struct op_separation separation;
 	op_strings only_images; /* absolute paths; empty: all */
 	struct kernel_config kernel;
+	struct op_stack_settings stacks;
 	unsigned int trace;
 	const struct op_notifier *tracer;
 };
@@ -29,10 +30,14 @@ struct counter {
 	struct catalog *catalog;
 	struct processes *processes;
 	struct kernel_map *kernel;
+	struct unwinder unwinder;
+	struct located_stack stack; /* room for that of one sample */
 	struct tally tally;
 	struct recorder *recorder; /* gets the files to keep; NULL: none are kept */
 	uint64_t run_number;
 	uint64_t samples[OP_MAX_EVENTS];
+	uint64_t stacks;
+	uint64_t complete_stacks;
 	uint64_t lost[DB_LOSS_COUNT];
 	bool has_news; /* since the last flush */
 	bool needs_rescan;

@@ -6,6 +6,7 @@
 
 #include "daemon/space/mapped_file.h"
 #include "libdb/session/store.h"
+#include "libdb/stacks.h"
 #include "libimage/debug_file.h"
 #include "libop/base/clock.h"
 

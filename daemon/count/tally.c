@@ -1,5 +1,7 @@
 #include "daemon/count/tally.h"
 
+#include "libdb/stacks.h"
+
 uint32_t tally_image(struct tally *tally, struct code *code)
 {
 	if (code->flush_number != tally->flushes_taken + 1) {
@@ -30,6 +32,33 @@ void tally_count(struct tally *tally, const struct db_context *context, struct c
 	vec_push(&tally->entries, key);
 	if (name_table_find(&code->names, offset, &symbol))
 		db_data_add_symbol(&tally->flush, key.image, symbol);
+}
+
+static uint32_t add_frame(struct tally *tally, uint32_t parent, const struct located_frame *frame)
+{
+	size_t known = tally->flush.nodes.count;
+	uint32_t image = tally_image(tally, frame->code);
+	uint32_t node =
+		db_data_add_node(&tally->flush, (struct db_node){ frame->offset, image, parent });
+	struct db_symbol symbol;
+
+	if (node >= known && name_table_find(&frame->code->names, frame->offset, &symbol))
+		db_data_add_symbol(&tally->flush, image, symbol);
+	return node;
+}
+
+void tally_count_stack(struct tally *tally, const struct db_context *context,
+		       const struct located_stack *stack, bool is_complete)
+{
+	uint32_t node = is_complete
+				? OP_NO_ID
+				: db_data_add_node(&tally->flush,
+						   (struct db_node){ 0, DB_TRUNCATED, OP_NO_ID });
+
+	for (size_t i = stack->count; i--;)
+		node = add_frame(tally, node, &stack->frames[i]);
+	vec_push(&tally->flush.stacks,
+		 (struct db_stack){ 1, node, db_data_add_context(&tally->flush, context) });
 }
 
 void tally_take(struct tally *tally, const op_events *events, struct db_data *flush)

@@ -6,6 +6,7 @@
 #define DAEMON_TALLY_H
 
 #include "daemon/space/code.h"
+#include "daemon/unwind/unwinder.h"
 
 struct tally_entry {
 	uint64_t offset;
@@ -27,6 +28,10 @@ uint32_t tally_image(struct tally *tally, struct code *code);
 /* The context's event is a position among the events that tally_take will be given. */
 void tally_count(struct tally *tally, const struct db_context *context, struct code *code,
 		 uint64_t offset);
+
+/* The frames are innermost first. */
+void tally_count_stack(struct tally *tally, const struct db_context *context,
+		       const struct located_stack *stack, bool is_complete);
 
 /* Moves all that was counted into `flush`, which must be empty. */
 void tally_take(struct tally *tally, const op_events *events, struct db_data *flush);

@@ -27,8 +27,10 @@ static bool parse_line(char *line, struct kallsyms_entry *entry)
 		entry->address =
 			entry->address << 4 |
 			(uint64_t)(ISDIGIT(*line) ? *line - '0' : TOLOWER(*line) - 'a' + 10);
-	if (line[0] != ' ' || (TOLOWER(line[1]) != 't' && TOLOWER(line[1]) != 'w') ||
-	    line[2] != ' ')
+	if (line[0] != ' ' || !line[1] || line[2] != ' ')
+		return false;
+	/* On arm64 the end of the code counts as data. */
+	if (TOLOWER(line[1]) != 't' && TOLOWER(line[1]) != 'w' && strcmp(line + 3, "_etext\n") != 0)
 		return false;
 
 	char *name = line + 3, *end = name + strcspn(name, "\t\n");

@@ -14,7 +14,7 @@ struct typed {
 	const char *events;
 	const char *frequency;
 	const char *source;
-	const char *callgraph;
+	const char *stacks[3];
 	const char *vmlinux;
 	const char *kernel_range;
 	bool no_vmlinux;
@@ -36,7 +36,11 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 		  .value = &typed->events },
 		{ "frequency", 'F', "HZ", "samples a second and CPU", .value = &typed->frequency },
 		{ "source", 0, "NAME", "auto, driver or perf", .value = &typed->source },
-		{ "callgraph", 0, "DEPTH", "record this many callers", .value = &typed->callgraph },
+		{ "callgraph", 0, "DEPTH", "record this many callers", .value = &typed->stacks[0] },
+		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
+		  .value = &typed->stacks[1] },
+		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
+		  .value = &typed->stacks[2] },
 		{ "vmlinux", 'k', "FILE", "the running kernel's ELF file", .value = &typed->vmlinux },
 		{ "kernel-range", 'r', "START,END", "where the kernel's code is, in hex",
 		  .value = &typed->kernel_range },
@@ -172,12 +176,13 @@ bool oprofiled_options_parse(struct oprofiled_options *options, int argc, char *
 	config->source.target = TARGET_SYSTEM;
 	config->command = "oprofiled";
 	config->durable = true;
-	config->source.stacks.depth = (uint32_t)strtoul(typed.callgraph ?: "0", NULL, 10);
+
 	choose_images(&config->counter.only_images, typed.images);
 	return choose_session_dir(options, typed.session_dir ?: OP_SESSION_DIR, err) &&
 	       choose_separation(&config->counter.separation, &typed, err) &&
 	       choose_kernel(options, &typed, err) &&
 	       op_buffer_sizes_parse(typed.buffers, &config->source.buffers, err) &&
+	       op_stack_settings_parse(typed.stacks, &config->counter.stacks, err) &&
 	       daemon_verbose_parse(typed.verbose, &config->counter.trace, err) &&
 	       choose_events(&config->source, &typed, err);
 }

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include "daemon/arch/arch.h"
+
 bool driver_ring_map(struct driver_ring *ring, int buffer_fd, uint32_t cpu, uint32_t size)
 {
 	size_t page_size = (size_t)getpagesize();
@@ -40,7 +42,9 @@ static bool deliver(const struct oprofile_sample *record, size_t event_count,
 		.kernel = { words, record->kernel_frames, flags & OPROFILE_SAMPLE_KERNEL_CUT },
 		.user = { words + record->kernel_frames, record->user_frames,
 			  flags & OPROFILE_SAMPLE_USER_CUT },
-		.registers = record->registers ? words + frames : NULL,
+		.registers = arch_native() && record->registers == arch_native()->register_count
+				     ? words + frames
+				     : NULL,
 		.memory = (const uint8_t *)(words + frames + record->registers),
 		.memory_size = record->stack_bytes,
 	};

@@ -22,7 +22,65 @@ static bool take(struct body *body, void *out, size_t size)
 	return true;
 }
 
-bool perf_parse_sample(const struct perf_event_header *record, struct sample *sample, uint64_t *id)
+/* A mark begins each half of the chain. */
+static bool take_chain(struct body *body, size_t max_frames, struct raw_stack *stack)
+{
+	struct raw_frames ignored = { 0 }, *half = &ignored;
+	uint64_t count;
+
+	if (!take(body, &count, sizeof(count)) || count > body->left / sizeof(uint64_t))
+		return false;
+
+	const uint64_t *entries = (const void *)body->next;
+
+	for (size_t i = 0; i < count; i++) {
+		if (entries[i] == PERF_CONTEXT_KERNEL || entries[i] == PERF_CONTEXT_USER) {
+			half = entries[i] == PERF_CONTEXT_KERNEL ? &stack->kernel : &stack->user;
+			*half = (struct raw_frames){ entries + i + 1 };
+		} else {
+			half->count++;
+		}
+	}
+	stack->kernel.is_cut = stack->kernel.count >= max_frames;
+	stack->user.is_cut = stack->kernel.count + stack->user.count >= max_frames;
+	body->next += count * sizeof(uint64_t);
+	body->left -= (size_t)count * sizeof(uint64_t);
+	return true;
+}
+
+static bool take_registers(struct body *body, const struct arch *arch, struct perf_sample *parsed)
+{
+	uint64_t abi;
+
+	if (!take(body, &abi, sizeof(abi)))
+		return false;
+	for (size_t i = 0; abi != PERF_SAMPLE_REGS_ABI_NONE && i < arch->register_count; i++) {
+		if (!take(body, &parsed->registers[arch->perf_order ? arch->perf_order[i] : i],
+			  sizeof(uint64_t)))
+			return false;
+	}
+	parsed->stack.registers = abi == PERF_SAMPLE_REGS_ABI_64 ? parsed->registers : NULL;
+	return true;
+}
+
+/* The record has all the room that was asked for; after it comes how much was filled. */
+static bool take_copy(struct body *body, struct raw_stack *stack)
+{
+	uint64_t room, filled = 0;
+
+	if (!take(body, &room, sizeof(room)) || room > body->left)
+		return false;
+	stack->memory = (const uint8_t *)body->next;
+	body->next += room;
+	body->left -= (size_t)room;
+	if (room && !take(body, &filled, sizeof(filled)))
+		return false;
+	stack->memory_size = (size_t)OP_MIN(filled, room);
+	return true;
+}
+
+bool perf_parse_sample(const struct perf_event_header *record,
+		       const struct perf_stack_layout *layout, struct perf_sample *parsed)
 {
 	struct body body = body_of(record);
 	unsigned int mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
@@ -36,12 +94,18 @@ bool perf_parse_sample(const struct perf_event_header *record, struct sample *sa
 		       "see PERF_SAMPLE_FIELDS");
 	if (!take(&body, &fields, sizeof(fields)))
 		return false;
-	*id = fields.id;
-	*sample = (struct sample){ .time = fields.time,
-				   .pc = fields.pc,
-				   .tgid = fields.tgid,
-				   .tid = fields.tid,
-				   .in_kernel = mode == PERF_RECORD_MISC_KERNEL };
+	parsed->id = fields.id;
+	parsed->stack = (struct raw_stack){ 0 };
+	parsed->sample = (struct sample){ .time = fields.time,
+					  .pc = fields.pc,
+					  .tgid = fields.tgid,
+					  .tid = fields.tid,
+					  .in_kernel = mode == PERF_RECORD_MISC_KERNEL,
+					  .stack = layout->max_frames ? &parsed->stack : NULL };
+	if ((layout->max_frames && !take_chain(&body, layout->max_frames, &parsed->stack)) ||
+	    (layout->arch &&
+	     !(take_registers(&body, layout->arch, parsed) && take_copy(&body, &parsed->stack))))
+		return false;
 	return mode == PERF_RECORD_MISC_KERNEL || mode == PERF_RECORD_MISC_USER;
 }
 

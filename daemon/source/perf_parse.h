@@ -4,6 +4,7 @@
 
 #include <linux/perf_event.h>
 
+#include "daemon/arch/arch.h"
 #include "daemon/source/record.h"
 
 #define PERF_SAMPLE_FIELDS \
@@ -13,8 +14,23 @@
 /* With sample_id_all. */
 #define PERF_CHANGE_FIELDS PERF_SAMPLE_TIME
 
+/* What a sample has after those fields. */
+struct perf_stack_layout {
+	uint16_t max_frames;	 /* of its chain; 0: it has none */
+	const struct arch *arch; /* of its registers; NULL: it has none, and no stack copy */
+};
+
+/* The sample points to the rest, and into the record. */
+struct perf_sample {
+	struct sample sample;
+	uint64_t id;
+	struct raw_stack stack;
+	uint64_t registers[FRAME_REGISTERS];
+};
+
 /* Leaves the event and the CPU to the caller. False if malformed, or from a virtual machine. */
-bool perf_parse_sample(const struct perf_event_header *record, struct sample *sample, uint64_t *id);
+bool perf_parse_sample(const struct perf_event_header *record,
+		       const struct perf_stack_layout *layout, struct perf_sample *parsed);
 
 /* The name points into the record. False if it is no change, or is malformed. */
 bool perf_parse_change(const struct perf_event_header *record, struct change *change);

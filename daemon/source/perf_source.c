@@ -6,20 +6,25 @@
 
 #include "daemon/source/cpu_watch.h"
 #include "daemon/source/perf_parse.h"
+#include "daemon/source/perf_rings.h"
 #include "daemon/source/proc_scan.h"
 #include "daemon/source/sideband.h"
 #include "libop/base/clock.h"
+#include "libop/base/file.h"
 #include "libop/events/access.h"
 #include "libop/events/resolve.h"
 
-#define MAX_RING_BYTES ((size_t)1 << 30)
+/* With the chain and the registers, it must fit the 16 bits of a record's size. */
+#define MAX_COPY_BYTES (60 * 1024)
+#define MAX_CHAIN_FRAMES 400
 
 /* A process that starts threads faster than we attach to them would keep us for ever. */
 #define MAX_ATTACH_PASSES 20
 
 struct perf_source {
 	struct source source;
-	const struct source_config *config;
+	struct source_config *config;
+	struct perf_stack_layout layout;
 	struct perf_set samples;
 	struct sideband sideband;
 	bool scanned;
@@ -59,63 +64,32 @@ static bool narrow_modes(struct source_config *config, const struct op_notifier 
 	return true;
 }
 
-static struct perf_set_size wanted_size(const struct source_config *config, size_t cpu_count)
+static void choose_stack_layout(struct perf_source *perf, const struct op_notifier *notifier)
 {
-	const struct op_buffer_sizes *sizes = &config->buffers;
-	uint64_t bytes = OP_MAX(sizes->total_words * 8 / OP_MAX(cpu_count, 1),
-				sizes->cpu_samples * PERF_SAMPLE_BYTES);
-	struct perf_set_size size = { .ring_bytes = (size_t)getpagesize(), .wakeup_share = 0.25 };
+	struct stack_config *stacks = &perf->config->stacks;
+	long long most = op_read_number("/proc/sys/kernel/perf_event_max_stack", 127);
 
-	bytes = bytes ?: source_ring_bytes(config, PERF_SAMPLE_BYTES);
-	while (size.ring_bytes < bytes && size.ring_bytes < MAX_RING_BYTES)
-		size.ring_bytes *= 2;
-	if (sizes->watershed_words)
-		size.wakeup_share =
-			1 - (double)sizes->watershed_words /
-				    (double)(sizes->total_words ?: OP_DEFAULT_BUFFER_WORDS);
-	return size;
+	perf->layout.max_frames =
+		(uint16_t)(stacks->depth ? OP_MIN(OP_MAX(most, 1), MAX_CHAIN_FRAMES) : 0);
+	perf->layout.arch = stacks->copy_bytes ? arch_native() : NULL;
+	if (stacks->copy_bytes <= MAX_COPY_BYTES)
+		return;
+	stacks->copy_bytes = MAX_COPY_BYTES;
+	op_notify(notifier, "perf_events copies at most %dK of a stack; the driver can copy more",
+		  MAX_COPY_BYTES / 1024);
 }
 
-static bool try_rings(struct perf_source *perf, const op_cpu_list *cpus, struct perf_set_size size,
-		      size_t sideband_bytes)
+static void ask_for_stacks(const struct perf_source *perf, struct perf_event_attr *attr)
 {
-	if (!sideband_open(&perf->sideband, cpus, sideband_bytes, perf->source.poll_fd))
-		return false;
-	if (perf_set_open(&perf->samples, cpus, size, perf->source.poll_fd))
-		return true;
-
-	int errnum = errno;
-
-	sideband_close(&perf->sideband);
-	errno = errnum;
-	return false;
-}
-
-static bool open_rings(struct perf_source *perf, const op_cpu_list *cpus,
-		       const struct op_notifier *notifier, struct op_error *err)
-{
-	struct perf_set_size size = wanted_size(perf->config, cpus->count);
-	size_t wanted_bytes = size.ring_bytes, sideband_bytes = SIDEBAND_RING_BYTES;
-
-	while (!try_rings(perf, cpus, size, sideband_bytes)) {
-		if (errno != EPERM && errno != ENOMEM) {
-			op_perf_explain(errno, "buffer", 0, err);
-			return false;
-		}
-		if (size.ring_bytes == (size_t)getpagesize())
-			return op_fail(err,
-				       "cannot map sample buffers: the locked-memory limit is used "
-				       "up; raise ulimit -l or kernel.perf_event_mlock_kb, or end "
-				       "other profilers");
-		size.ring_bytes /= 2;
-		sideband_bytes = OP_MIN(sideband_bytes, size.ring_bytes);
+	if (perf->layout.max_frames) {
+		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+		attr->sample_max_stack = perf->layout.max_frames;
 	}
-	if (size.ring_bytes < wanted_bytes)
-		op_notify(notifier,
-			  "sample buffers are %zu KiB a CPU, not %zu, to fit the "
-			  "locked-memory limit (ulimit -l)",
-			  size.ring_bytes / 1024, wanted_bytes / 1024);
-	return true;
+	if (perf->layout.arch) {
+		attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+		attr->sample_regs_user = perf->layout.arch->perf_mask;
+		attr->sample_stack_user = perf->config->stacks.copy_bytes;
+	}
 }
 
 static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
@@ -139,6 +113,7 @@ static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
 			.exclude_user = !event->user,
 		};
 
+		ask_for_stacks(perf, &attr);
 		if (!perf_set_add(&perf->samples, attr, tid, i)) {
 			op_perf_explain(errno, event->name, tid, err);
 			return false;
@@ -194,19 +169,13 @@ static bool attach_process(struct perf_source *perf, struct op_error *err)
 	return ok;
 }
 
-/* A task's events can be opened on a CPU that is offline, and wait for it. A CPU's own cannot. */
 static bool open_all(struct perf_source *perf, const struct op_notifier *notifier,
 		     struct op_error *err)
 {
-	const struct source_config *config = perf->config;
-	op_cpu_list cpus = { 0 };
-	bool has_rings =
-		op_cpus_list(config->target == TARGET_SYSTEM ? OP_CPUS_ONLINE : OP_CPUS_PRESENT,
-			     &cpus, err) &&
-		open_rings(perf, &cpus, notifier, err);
+	struct source_config *config = perf->config;
 
-	vec_free(&cpus);
-	if (!has_rings)
+	if (!perf_rings_open(config, &perf->samples, &perf->sideband, perf->source.poll_fd,
+			     notifier, err))
 		return false;
 	if (config->target == TARGET_PROCESS)
 		return attach_process(perf, err);
@@ -247,14 +216,14 @@ static void deliver(struct perf_source *perf, const struct perf_event_header *re
 		    const struct sink *sink)
 {
 	const struct perf_member *member;
-	struct sample sample;
-	uint64_t id;
+	struct perf_sample parsed;
 
-	if (record->type == PERF_RECORD_SAMPLE && perf_parse_sample(record, &sample, &id) &&
-	    (member = perf_set_member(&perf->samples, id))) {
-		sample.event = member->tag;
-		sample.cpu = (uint32_t)cpu;
-		sink->sample(sink->context, &sample);
+	if (record->type == PERF_RECORD_SAMPLE &&
+	    perf_parse_sample(record, &perf->layout, &parsed) &&
+	    (member = perf_set_member(&perf->samples, parsed.id))) {
+		parsed.sample.event = member->tag;
+		parsed.sample.cpu = (uint32_t)cpu;
+		sink->sample(sink->context, &parsed.sample);
 	} else if (record->type == PERF_RECORD_LOST) {
 		perf->samples.losses_in_records += perf_parse_lost(record);
 	} else if (record->type == PERF_RECORD_THROTTLE) {
@@ -274,7 +243,7 @@ static void perf_drain(struct source *source, const struct sink *sink)
 		perf_ring_mark(ring);
 	sideband_drain(&perf->sideband, sink);
 	vec_each(ring, &perf->samples.rings) {
-		was_full |= ring->mark - ring->tail > ring->size / 4 * 3;
+		was_full |= ring->mark - ring->tail > ring->size / 2;
 		while ((record = perf_ring_next(ring, perf->samples.spare)))
 			deliver(perf, record, ring->cpu, sink);
 	}
@@ -314,6 +283,7 @@ struct source *perf_source_open(struct source_config *config, const struct op_no
 
 	perf->source = (struct source){ .ops = &ops, .poll_fd = epoll_create1(EPOLL_CLOEXEC) };
 	perf->config = config;
+	choose_stack_layout(perf, notifier);
 	if (config->target == TARGET_SYSTEM)
 		cpu_watch_changed(&perf->cpus);
 	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err))

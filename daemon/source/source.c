@@ -1,24 +1,37 @@
 #include "daemon/source/source.h"
 
-#include "libop/base/clock.h"
-#include "libop/events/resolve.h"
-
 #define DEFAULT_RING_BYTES ((size_t)256 * 1024)
+#define MIN_STACK_RING_BYTES ((size_t)1 << 20)
 #define MAX_STACK_RING_BYTES ((size_t)32 << 20)
 
-/* For an event that is no clock. */
+/* The registers and a typical chain. */
+#define STACK_OVERHEAD_BYTES 512
+
+/* For an event whose rate depends on the program. */
 #define ASSUMED_RATE 5000
 
-size_t source_ring_bytes(const struct source_config *config, size_t sample_bytes)
+uint64_t source_rate(const struct source_config *config)
 {
 	uint64_t rate = 0;
 
 	vec_each(event, &config->events)
-		rate += op_event_is_clock(event) ? OP_NS_PER_S / event->count : ASSUMED_RATE;
-	/* Enough to ride out a second in which we do not get to run; with stack copies, less. */
+		rate += event->rate ?: ASSUMED_RATE;
+	return rate;
+}
+
+size_t source_sample_bytes(const struct source_config *config, size_t flat_bytes)
+{
+	return flat_bytes +
+	       (config->stacks.depth ? STACK_OVERHEAD_BYTES + config->stacks.copy_bytes : 0);
+}
+
+/* Enough to ride out a second in which we do not get to run; with stack copies, 30 ms. */
+size_t source_ring_bytes(const struct source_config *config, size_t flat_bytes)
+{
+	uint64_t per_second = source_rate(config) * source_sample_bytes(config, flat_bytes);
+
 	if (!config->stacks.depth)
-		return (size_t)OP_MAX(rate * sample_bytes, DEFAULT_RING_BYTES);
-	return (size_t)OP_MAX(OP_MIN(rate / 16 * (sample_bytes + 1024 + config->stacks.copy_bytes),
-				     MAX_STACK_RING_BYTES),
-			      4 * DEFAULT_RING_BYTES);
+		return (size_t)OP_MAX(per_second, DEFAULT_RING_BYTES);
+	return (size_t)OP_MAX(OP_MIN(per_second * 30 / 1000, MAX_STACK_RING_BYTES),
+			      MIN_STACK_RING_BYTES);
 }

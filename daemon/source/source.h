@@ -18,6 +18,7 @@ enum target_kind {
 struct stack_config {
 	uint32_t depth;	     /* callers to record; 0: none */
 	uint32_t copy_bytes; /* of the user stack, with the registers; 0: frame pointers only */
+	bool copy_is_chosen;
 };
 
 struct source_config {
@@ -29,8 +30,12 @@ struct source_config {
 	struct stack_config stacks;
 };
 
-/* A good size for one CPU's ring, if a sample without stacks takes `sample_bytes`. */
-size_t source_ring_bytes(const struct source_config *config, size_t sample_bytes);
+/* Samples a second on a busy CPU. */
+uint64_t source_rate(const struct source_config *config);
+
+/* The size of a sample, and a good one for a CPU's ring; `flat_bytes` is that without a stack. */
+size_t source_sample_bytes(const struct source_config *config, size_t flat_bytes);
+size_t source_ring_bytes(const struct source_config *config, size_t flat_bytes);
 
 struct source {
 	const struct source_ops *ops;

@@ -4,10 +4,13 @@
 
 #include "daemon/space/name_table.h"
 
+struct rule_table;
+
 struct code {
 	struct db_image_key key; /* owns its name */
 	uint64_t mtime;
-	struct name_table names; /* empty unless they must be stored */
+	struct name_table names;  /* empty unless they must be stored */
+	struct rule_table *rules; /* the unwinder's, which holds a reference while it is set */
 	size_t references;
 	uint64_t examined_in_run; /* for whether a copy must be kept */
 	/* Its position in the flush being gathered, if that flush's number is this one. */

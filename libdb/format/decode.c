@@ -1,4 +1,6 @@
 #include "libdb/format/codec.h"
+#include "libdb/stacks.h"
+#include "libop/settings/recording.h"
 
 /* Runs and events are searched one by one; far more than real use has would take too long. */
 #define MAX_RUNS 100000
@@ -21,6 +23,8 @@ static void take_run(struct db_cursor *in, struct db_data *data)
 	run->source = xstrdup(db_take_string(in));
 	run->command = xstrdup(db_take_string(in));
 	run->samples = db_take_number(in);
+	run->stacks = db_take_number(in);
+	run->complete_stacks = db_take_number(in);
 	for (size_t i = 0, count = db_take_index(in, DB_LOSS_COUNT + 1); i < count; i++)
 		run->lost[i] = db_take_number(in);
 	for (size_t left = db_take_length(in); left && !in->bad; left--)
@@ -80,6 +84,7 @@ static void take_context(struct db_cursor *in, struct db_data *data)
 	context.tid = db_take_index(in, UINT32_MAX) - 1U;
 	context.cpu = db_take_index(in, UINT32_MAX) - 1U;
 	context.thread_name = db_take_string(in);
+	context.has_stacks = db_take_index(in, 2);
 	if (db_data_add_context(data, &context) != position)
 		db_cursor_fail(in);
 }
@@ -127,6 +132,45 @@ static void take_counts(struct db_cursor *in, size_t context_count, struct db_im
 		count->count = db_take_number(in);
 }
 
+/* They are not indexed: decoded data is only ever merged into other data. */
+static void take_nodes(struct db_cursor *in, struct db_data *data)
+{
+	size_t length = db_take_length(in);
+	OP_AUTO_FREE uint16_t *depths = XCNEWVEC(uint16_t, length);
+
+	vec_extend(&data->nodes, length);
+	for (uint32_t i = 0; i < length; i++) {
+		uint32_t distance = db_take_index(in, (size_t)i + 1);
+
+		data->nodes.items[i].parent = distance ? i - distance : OP_NO_ID;
+		depths[i] = (uint16_t)(distance ? depths[i - distance] + 1 : 0);
+		if (depths[i] > OP_MAX_STACK_DEPTH + 1)
+			db_cursor_fail(in);
+	}
+	vec_each(node, &data->nodes)
+		node->image = db_take_index(in, data->images.count + 1) - 1U;
+	vec_each(node, &data->nodes)
+		node->offset = db_take_number(in);
+}
+
+static void take_stacks(struct db_cursor *in, struct db_data *data)
+{
+	size_t length = db_take_length(in);
+	uint32_t node = 0;
+
+	vec_extend(&data->stacks, length);
+	vec_each(stack, &data->stacks) {
+		node += db_take_index(in, data->nodes.count - node);
+		stack->node = node;
+		if (!in->bad && data->nodes.items[node].image == DB_TRUNCATED)
+			db_cursor_fail(in);
+	}
+	vec_each(stack, &data->stacks)
+		stack->context = db_take_index(in, data->contexts.count);
+	vec_each(stack, &data->stacks)
+		stack->count = db_take_number(in);
+}
+
 bool db_data_decode(struct db_cursor *in, struct db_data *data)
 {
 	take_list(in, data, MAX_RUNS, take_run);
@@ -137,6 +181,8 @@ bool db_data_decode(struct db_cursor *in, struct db_data *data)
 		take_symbols(in, data, image);
 		take_counts(in, data->contexts.count, &data->images.items[image]);
 	}
+	take_nodes(in, data);
+	take_stacks(in, data);
 	return !in->bad;
 }
 

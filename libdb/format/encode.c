@@ -1,4 +1,5 @@
 #include "libdb/format/codec.h"
+#include "libdb/stacks.h"
 
 static void put_run(op_bytes *out, const struct db_run *run)
 {
@@ -15,6 +16,8 @@ static void put_run(op_bytes *out, const struct db_run *run)
 	db_put_string(out, run->source);
 	db_put_string(out, run->command);
 	db_put_number(out, run->samples);
+	db_put_number(out, run->stacks);
+	db_put_number(out, run->complete_stacks);
 	db_put_number(out, DB_LOSS_COUNT);
 	for (size_t i = 0; i < DB_LOSS_COUNT; i++)
 		db_put_number(out, run->lost[i]);
@@ -60,6 +63,7 @@ static void put_context(op_bytes *out, const struct db_context *context)
 	db_put_number(out, context->tid + 1U);
 	db_put_number(out, context->cpu + 1U);
 	db_put_string(out, context->thread_name);
+	db_put_number(out, context->has_stacks);
 }
 
 static void put_symbols(op_bytes *out, const struct db_image *image)
@@ -96,6 +100,32 @@ static void put_counts(op_bytes *out, const struct db_image *image)
 		db_put_number(out, count->count);
 }
 
+static void put_nodes(op_bytes *out, const struct db_data *data)
+{
+	db_put_number(out, data->nodes.count);
+	for (size_t i = 0; i < data->nodes.count; i++)
+		db_put_number(out, data->nodes.items[i].parent == OP_NO_ID
+					   ? 0
+					   : i - data->nodes.items[i].parent);
+	/* DB_TRUNCATED wraps round to 0. */
+	vec_each(node, &data->nodes)
+		db_put_number(out, node->image + 1U);
+	vec_each(node, &data->nodes)
+		db_put_number(out, node->offset);
+}
+
+static void put_stacks(op_bytes *out, const struct db_data *data)
+{
+	db_put_number(out, data->stacks.count);
+	vec_each(stack, &data->stacks)
+		db_put_number(out,
+			      stack->node - (stack == data->stacks.items ? 0 : stack[-1].node));
+	vec_each(stack, &data->stacks)
+		db_put_number(out, stack->context);
+	vec_each(stack, &data->stacks)
+		db_put_number(out, stack->count);
+}
+
 void db_data_encode(struct db_data *data, op_bytes *out)
 {
 	db_put_number(out, data->runs.count);
@@ -115,6 +145,9 @@ void db_data_encode(struct db_data *data, op_bytes *out)
 		put_symbols(out, image);
 		put_counts(out, image);
 	}
+	put_nodes(out, data);
+	db_data_normalize_stacks(data);
+	put_stacks(out, data);
 }
 
 bool db_data_pack(struct db_data *data, op_bytes *out, struct op_error *err)

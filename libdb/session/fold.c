@@ -4,6 +4,7 @@
 
 #include "libdb/format/codec.h"
 #include "libdb/session/tree.h"
+#include "libdb/stacks.h"
 
 #define NEW_MANIFEST DB_MANIFEST_NAME ".new"
 
@@ -80,12 +81,13 @@ static bool rewrite_image(struct fold *fold, uint32_t image, const struct db_fil
 			  struct op_error *err)
 {
 	const struct db_manifest *manifest = &fold->session->manifest;
+	OP_AUTO_FREE char *old_path = old ? db_manifest_file_path(manifest, old) : NULL;
 	OP_CLEANUP(db_data_free) struct db_data data = { 0 };
 	OP_CLEANUP(op_bytes_free) op_bytes block = { 0 };
 
 	db_data_merge_image(&data, &fold->journal, image);
-	if (old && db_manifest_load_file(fold->session->fd, manifest, old, &data, err))
-		vec_push(&fold->superseded, db_manifest_file_path(manifest, old));
+	if (old && db_manifest_load_file(fold->session->fd, old_path, &data, err))
+		vec_push(&fold->superseded, xstrdup(old_path));
 	else if (old)
 		keep_file(fold, old); /* stays listed, so that every report names the damage */
 
@@ -115,6 +117,36 @@ static bool fold_images(struct fold *fold, struct op_error *err)
 		}
 	}
 	return true;
+}
+
+/* The manifest names the images that only stacks refer to as well, or their copies would go. */
+static bool fold_stacks(struct fold *fold, struct op_error *err)
+{
+	const struct db_manifest *manifest = &fold->session->manifest;
+	OP_CLEANUP(db_data_free) struct db_data data = { 0 };
+	OP_CLEANUP(op_bytes_free) op_bytes block = { 0 };
+
+	fold->next.stacks_serial = manifest->stacks_serial;
+	fold->next.stack_samples = manifest->stack_samples;
+	for (uint32_t image = 0; (manifest->stacks_serial || fold->journal.stacks.count) &&
+				 image < fold->journal.images.count;
+	     image++)
+		add_to_header(fold, &fold->journal, image);
+	if (!fold->journal.stacks.count)
+		return true;
+	if (manifest->stacks_serial &&
+	    !db_manifest_load_file(
+		    fold->session->fd,
+		    *vec_push(&fold->superseded, db_stacks_path(manifest->stacks_serial)), &data,
+		    err))
+		return op_fail(err, "%s/%s", fold->session->path, err->text);
+	db_data_merge_stacks(&data, &fold->journal);
+	fold->next.stacks_serial = ++fold->next.serial;
+	fold->next.stack_samples = db_data_stack_samples(&data);
+
+	OP_AUTO_FREE char *path = db_stacks_path(fold->next.stacks_serial);
+
+	return db_data_pack(&data, &block, err) && write_file(fold, path, &block, err);
 }
 
 static bool read_journal(struct fold *fold, struct op_error *err)
@@ -165,7 +197,8 @@ bool db_fold(struct db_open_session *session, struct op_error *err)
 	struct fold fold = { .session = session,
 			     .next.serial = session->manifest.serial,
 			     .journal_fd = -1 };
-	bool published = read_journal(&fold, err) && fold_images(&fold, err) && publish(&fold, err);
+	bool published = read_journal(&fold, err) && fold_images(&fold, err) &&
+			 fold_stacks(&fold, err) && publish(&fold, err);
 
 	vec_each(path, published ? &fold.superseded : &fold.created)
 		db_tree_unlink(session->fd, *path);

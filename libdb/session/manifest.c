@@ -27,6 +27,8 @@ static bool decode(const op_bytes *payload, struct db_manifest *manifest)
 	db_data_decode(&in, &manifest->header);
 	for (size_t left = db_take_length(&in); left && !in.bad; left--)
 		take_file(&in, manifest);
+	manifest->stacks_serial = db_take_number(&in);
+	manifest->stack_samples = db_take_number(&in);
 	return !in.bad && !in.left;
 }
 
@@ -57,7 +59,7 @@ void db_manifest_free(struct db_manifest *manifest)
 		vec_free(&file->applications);
 	vec_free(&manifest->files);
 	db_data_free(&manifest->header);
-	manifest->serial = 0;
+	*manifest = (struct db_manifest){ 0 };
 }
 
 bool db_manifest_pack(struct db_manifest *manifest, op_bytes *out, struct op_error *err)
@@ -75,6 +77,8 @@ bool db_manifest_pack(struct db_manifest *manifest, op_bytes *out, struct op_err
 		vec_each(application, &file->applications)
 			db_put_number(&payload, *application);
 	}
+	db_put_number(&payload, manifest->stacks_serial);
+	db_put_number(&payload, manifest->stack_samples);
 	return db_block_pack(out, DB_BLOCK_MANIFEST, &payload, err);
 }
 
@@ -106,10 +110,14 @@ char *db_journal_path(uint64_t serial)
 	return op_format("journal.%" PRIu64, serial);
 }
 
-bool db_manifest_load_file(int session_fd, const struct db_manifest *manifest,
-			   const struct db_file *file, struct db_data *into, struct op_error *err)
+char *db_stacks_path(uint64_t serial)
 {
-	OP_AUTO_FREE char *path = db_manifest_file_path(manifest, file);
+	return op_format("stacks.%" PRIu64, serial);
+}
+
+bool db_manifest_load_file(int session_fd, const char *path, struct db_data *into,
+			   struct op_error *err)
+{
 	OP_CLEANUP(op_bytes_free) op_bytes bytes = { 0 };
 
 	if (!op_read_file(session_fd, path, DB_SIZE_LIMIT, &bytes))

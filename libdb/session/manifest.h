@@ -21,6 +21,8 @@ struct db_manifest {
 	uint64_t serial;       /* the journal's, and the highest in use */
 	struct db_data header; /* runs, events, and the images that the files refer to; no counts */
 	VEC(struct db_file) files;
+	uint64_t stacks_serial; /* 0: there is no file of stacks */
+	uint64_t stack_samples;
 };
 
 /* `session` names the directory in messages. No manifest is ENOENT. */
@@ -33,10 +35,11 @@ bool db_manifest_pack(struct db_manifest *manifest, op_bytes *out, struct op_err
 /* Paths inside the session, for the caller to free. No image name can lead outside it. */
 char *db_manifest_file_path(const struct db_manifest *manifest, const struct db_file *file);
 char *db_journal_path(uint64_t serial);
+char *db_stacks_path(uint64_t serial);
 
-/* Adds a per-image file's counts to `into`. Errors name it from the session down. */
-bool db_manifest_load_file(int session_fd, const struct db_manifest *manifest,
-			   const struct db_file *file, struct db_data *into, struct op_error *err);
+/* Adds a per-image file, or that of the stacks, to `into`. Errors name it from the session down. */
+bool db_manifest_load_file(int session_fd, const char *path, struct db_data *into,
+			   struct op_error *err);
 
 /* Adds the journal's whole flushes to `into`, and counts the damaged stretches that it skipped. */
 bool db_manifest_load_journal(int session_fd, const struct db_manifest *manifest,

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "libdb/session/manifest.h"
+#include "libdb/stacks.h"
 
 struct snapshot {
 	int session_fd;
@@ -53,17 +54,32 @@ static void load_journal(struct snapshot *snapshot)
 				   snapshot->manifest.serial, damaged, op_plural(damaged)));
 }
 
-static void load_file(struct snapshot *snapshot, const struct db_file *file)
+/* Takes over `path`. */
+static void load_file(struct snapshot *snapshot, char *path, uint64_t count, const char *what)
 {
 	struct op_error err;
 
-	if (db_manifest_load_file(snapshot->session_fd, &snapshot->manifest, file, &snapshot->data,
-				  &err))
-		return;
-	snapshot->file_missing |= err.errnum == ENOENT;
-	vec_push(&snapshot->damage, op_format("%s; its %" PRIu64 " samples are missing from this "
-					      "report",
-					      err.text, file->samples));
+	if (!db_manifest_load_file(snapshot->session_fd, path, &snapshot->data, &err)) {
+		snapshot->file_missing |= err.errnum == ENOENT;
+		vec_push(&snapshot->damage,
+			 op_format("%s; its %" PRIu64 " %s are missing from this report", err.text,
+				   count, what));
+	}
+	free(path);
+}
+
+static void load_files(struct snapshot *snapshot, const struct db_filter *filter)
+{
+	const struct db_manifest *manifest = &snapshot->manifest;
+
+	vec_each(file, &manifest->files) {
+		if (is_wanted(manifest, file, filter))
+			load_file(snapshot, db_manifest_file_path(manifest, file), file->samples,
+				  "samples");
+	}
+	if (manifest->stacks_serial && (!filter || filter->wants_stacks))
+		load_file(snapshot, db_stacks_path(manifest->stacks_serial),
+			  manifest->stack_samples, "stacks");
 }
 
 static bool was_folded_meanwhile(const struct snapshot *snapshot, const char *path)
@@ -101,10 +117,7 @@ bool db_session_read(const char *path, const struct db_filter *filter, struct db
 			return false;
 		db_data_merge(&snapshot.data, &snapshot.manifest.header);
 		load_journal(&snapshot);
-		vec_each(file, &snapshot.manifest.files) {
-			if (is_wanted(&snapshot.manifest, file, filter))
-				load_file(&snapshot, file);
-		}
+		load_files(&snapshot, filter);
 		if (was_folded_meanwhile(&snapshot, path))
 			continue;
 		vec_each(damage, &snapshot.damage)

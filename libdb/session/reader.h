@@ -9,6 +9,7 @@ struct db_filter {
 	bool (*wants)(void *context, const struct db_image_key *application,
 		      const struct db_image_key *image);
 	void *context;
+	bool wants_stacks;
 };
 
 /*

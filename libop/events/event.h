@@ -15,6 +15,10 @@ struct op_event {
 	/* The cycle event that the timer stands in for, or "" and 0. */
 	char replaced_name[OP_EVENT_NAME_SIZE];
 	uint64_t replaced_count;
+	/* Not stored. */
+	uint64_t rate; /* samples a second on a busy CPU; 0 if that depends on the program */
+	bool has_default_rate;
+
 	/* For perf_event_attr. */
 	uint32_t type;
 	uint64_t config;

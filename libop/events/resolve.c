@@ -78,10 +78,13 @@ static void settle_count(struct resolver *resolver, struct op_event *event, uint
 
 	if (!event->count && per_second) {
 		event->count = per_second / (resolver->hz ? resolver->hz : OP_DEFAULT_HZ);
+		event->has_default_rate = !resolver->hz;
 		resolver->hz_applied = true;
 	} else if (!event->count) {
 		event->count = default_count;
 	}
+	event->rate =
+		(per_second + OP_MAX(event->count, lowest) / 2) / OP_MAX(event->count, lowest);
 	if (event->count >= lowest)
 		return;
 	if (per_second)

@@ -113,7 +113,8 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		{ "BUF_SIZE", OP_MAX_BUFFER_SIZE, &settings->buffers.total_words },
 		{ "BUF_WATERSHED", OP_MAX_BUFFER_SIZE, &settings->buffers.watershed_words },
 		{ "CPU_BUF_SIZE", OP_MAX_BUFFER_SIZE, &settings->buffers.cpu_samples },
-		{ "CALLGRAPH", OP_MAX_CALLGRAPH_DEPTH, &settings->callgraph },
+		{ "CALLGRAPH", OP_MAX_STACK_DEPTH, &settings->stacks.depth },
+		{ "STACK_SIZE", OP_MAX_STACK_BYTES, &settings->stacks.copy_bytes },
 		{ "FREQUENCY", OP_MAX_HZ, &settings->frequency },
 	};
 
@@ -129,6 +130,10 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		return set_text(&settings->vmlinux, value);
 	if (!strcasecmp(key, "IMAGE_FILTER"))
 		return set_images(&settings->images, value);
+	if (!strcasecmp(key, "UNWIND"))
+		return op_stack_settings_parse(
+			(const char *[]){ NULL, *value ? value : NULL, NULL }, &settings->stacks,
+			err);
 	if (!strcasecmp(key, "SOURCE"))
 		return !*value || op_source_parse(value, &settings->source, err);
 	if (!strcasecmp(key, "KERNEL_RANGE"))
@@ -235,12 +240,15 @@ static void put_settings(FILE *file, const struct op_daemonrc *settings)
 	put_if_set(file, "BUF_SIZE", settings->buffers.total_words);
 	put_if_set(file, "BUF_WATERSHED", settings->buffers.watershed_words);
 	fprintf(file, "CPU_BUF_SIZE=%" PRIu64 "\nCALLGRAPH=%" PRIu64 "\n",
-		settings->buffers.cpu_samples, settings->callgraph);
+		settings->buffers.cpu_samples, settings->stacks.depth);
 	if (settings->kernel_range.end)
 		fprintf(file, "KERNEL_RANGE=%" PRIx64 ",%" PRIx64 "\n",
 			settings->kernel_range.start, settings->kernel_range.end);
 	fputs("XENIMAGE=none\n", file);
 	put_if_set(file, "FREQUENCY", settings->frequency);
+	put_if_set(file, "STACK_SIZE", settings->stacks.copy_bytes);
+	if (settings->stacks.unwind)
+		put_text_key(file, "UNWIND", op_unwind_name(settings->stacks.unwind));
 	if (settings->source)
 		put_text_key(file, "SOURCE", op_source_name(settings->source));
 	vec_each(line, &settings->foreign_lines)

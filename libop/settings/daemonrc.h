@@ -10,8 +10,6 @@
 /* What was changed while a daemon ran; it replaces the other once that daemon has gone. */
 #define OP_DAEMONRC_NEW "daemonrc_new"
 
-#define OP_MAX_CALLGRAPH_DEPTH 1000000
-
 /* A zeroed one holds the defaults. It owns its strings. */
 struct op_daemonrc {
 	char *session_dir; /* NULL: OP_SESSION_DIR */
@@ -22,7 +20,7 @@ struct op_daemonrc {
 	struct op_kernel_range kernel_range;
 	op_strings images; /* empty: all */
 	struct op_buffer_sizes buffers;
-	uint64_t callgraph;
+	struct op_stack_settings stacks;
 	enum op_source_kind source;
 	op_strings foreign_lines; /* with keys that we do not know; they are written back */
 };

@@ -115,3 +115,44 @@ bool op_setting_number(const char *what, const char *text, uint64_t limit, uint6
 			       limit);
 	return true;
 }
+
+static const char *const unwind_names[] = { "auto", "fp", "cfi" };
+
+const char *op_unwind_name(enum op_unwind unwind)
+{
+	return unwind_names[unwind];
+}
+
+static bool parse_unwind(const char *name, enum op_unwind *unwind, struct op_error *err)
+{
+	for (*unwind = 0; *unwind < ARRAY_SIZE(unwind_names); (*unwind)++) {
+		if (!strcasecmp(name, unwind_names[*unwind]))
+			return true;
+	}
+	return op_fail(err, "--unwind \"%s\": choose from auto, fp and cfi", name);
+}
+
+static bool parse_stack_size(const char *text, uint64_t *bytes, struct op_error *err)
+{
+	size_t digits = strspn(text, "0123456789");
+	OP_AUTO_FREE char *number = xstrndup(text, digits);
+	const char *unit = text + digits;
+	bool in_kib = !strcasecmp(unit, "k") || !strcasecmp(unit, "kb") || !strcasecmp(unit, "kib");
+
+	if (!op_parse_u64(number, 10, bytes) || (*unit && !in_kib) ||
+	    *bytes > (in_kib ? OP_MAX_STACK_BYTES / 1024 : OP_MAX_STACK_BYTES))
+		return op_fail(err,
+			       "--stack-size \"%s\": give bytes, such as 16384 or 16K, up to %dK",
+			       text, OP_MAX_STACK_BYTES / 1024);
+	*bytes *= in_kib ? 1024 : 1;
+	return true;
+}
+
+bool op_stack_settings_parse(const char *const texts[3], struct op_stack_settings *settings,
+			     struct op_error *err)
+{
+	return (!texts[0] || op_setting_number("--callgraph", texts[0], OP_MAX_STACK_DEPTH,
+					       &settings->depth, err)) &&
+	       (!texts[1] || parse_unwind(texts[1], &settings->unwind, err)) &&
+	       (!texts[2] || parse_stack_size(texts[2], &settings->copy_bytes, err));
+}

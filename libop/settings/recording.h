@@ -36,6 +36,27 @@ struct op_buffer_sizes {
 #define OP_DEFAULT_BUFFER_WORDS 131072
 #define OP_MAX_BUFFER_SIZE (1 << 27)
 
+enum op_unwind {
+	OP_UNWIND_AUTO,
+	OP_UNWIND_FP,
+	OP_UNWIND_CFI,
+};
+
+#define OP_MAX_STACK_DEPTH 4096
+#define OP_MAX_STACK_BYTES (1 << 20)
+
+/* Zeroed: no stacks, and the defaults for them. */
+struct op_stack_settings {
+	uint64_t depth; /* callers */
+	enum op_unwind unwind;
+	uint64_t copy_bytes;
+};
+
+/* The values of --callgraph, --unwind and --stack-size. One that is NULL stays as it is. */
+bool op_stack_settings_parse(const char *const texts[3], struct op_stack_settings *settings,
+			     struct op_error *err);
+const char *op_unwind_name(enum op_unwind unwind);
+
 /* Both 0: not given. */
 struct op_kernel_range {
 	uint64_t start;

@@ -45,7 +45,7 @@ Dwarf *pp_code_file_dwarf(struct pp_code_file *file, uint64_t *bias,
 		return NULL;
 	if (file->module.module)
 		return pp_module_file_dwarf(&file->module, bias);
-	if (!image_dwarf_open(&file->debug, richest(&file->binary), &err))
+	if (!image_dwarf_open(&file->debug, richest(&file->binary), IMAGE_DWARF_SOURCE, &err))
 		op_notify(notifier, "warning: %s", err.text);
 	return file->debug.dwarf;
 }

@@ -52,7 +52,7 @@ test_nothing_is_counted_while_paused_and_the_image_filter_holds() {
 	./other 0.2
 	"$spin" 0.5
 	opcontrol --stop
-	[[ $(opreport -n | awk '{ print $3 }') == spin ]]
+	[[ $(opreport -n -x | awk '{ print $3 }') == spin ]]
 	before=$(total)
 	kill -USR1 "$(</var/lib/oprofile/lock)"
 	"$spin" 0.2

@@ -18,7 +18,7 @@ clean_up() {
 
 run_test() (
 	mkdir -m 777 "$number" && cd "$number" || exit
-	trap 'echo "failed at line $LINENO: $BASH_COMMAND"' ERR
+	trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 	trap 'jobs -p | xargs -r kill -KILL || true' EXIT
 	set -eE
 	[[ $entry != *:* ]] || opcontrol --source="${entry#*:}"

@@ -59,7 +59,7 @@ profile_helloworld() {
 	opcontrol --setup
 	opcontrol --vmlinux="$1" --callgraph=16 --kernel-range="0x$stext,0x$etext" --event=CPU_CYCLES:10000::1:0
 	opcontrol --start 2>notices
-	insmod "$VM_MODULES/helloworld.ko" init_ms=300
+	insmod "$VM_MODULES/helloworld.ko" init_ms=1500
 	echo 1000 >/sys/module/helloworld/parameters/burn
 	opcontrol --stop
 	rmmod helloworld
@@ -74,7 +74,8 @@ test_a_driver_that_is_loaded_later() {
 	[[ -d "$DIR/samples/current/{kern}/helloworld" ]]
 	report=$(<report.txt)
 	is_three_to_one "$(awk '$NF == "heavy" { print $2 }' report.txt)" "$(awk '$NF == "light" { print $2 }' report.txt)"
-	has "$report" hello_init
+	# Init code is named only if it is still there once kallsyms has been read.
+	matches "$report" ' (hello_init|init_module|/helloworld)'
 	for name in heavy:hot light:cool; do
 		line=$(grep -n "the ${name#*:} line" "$top/tests/modules/helloworld.c")
 		has "$(grep -A 2 " ${name%:*}$" report.txt | tail -n 1)" "helloworld.c:${line%%:*}"

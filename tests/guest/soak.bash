@@ -52,8 +52,8 @@ test_rounds_leave_no_warning_and_no_leak() {
 	done
 	echo 1 | tee /sys/kernel/slab/kmalloc-*/validate >/dev/null
 	# What an unloaded module allocated is listed by a bare address.
-	lacks "$(cat /sys/kernel/debug/slab/kmalloc-*/alloc_traces | grep -E '^ *[0-9]+ 0x')" 0x
-	lacks "$(grep -E 'pages=.* user' /proc/vmallocinfo)" user
-	lacks "$(dmesg | grep -E 'BUG|WARNING|Oops|NMI received')" ' '
+	lacks "$(cat /sys/kernel/debug/slab/kmalloc-*/alloc_traces | grep -E '^ *[0-9]+ 0x' || true)" 0x
+	lacks "$(grep -E 'pages=.* user' /proc/vmallocinfo || true)" user
+	lacks "$(dmesg | grep -E 'BUG|WARNING|Oops|NMI received' || true)" ' '
 	between 12288 "$(</proc/sys/kernel/tainted)" 12288
 }

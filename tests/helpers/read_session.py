@@ -56,15 +56,17 @@ def blocks(path, kind):
 
 
 def read_data(cursor, totals):
-    cursor.list("nnnnnssssnssnNS")
+    cursor.list("nnnnnssssnssnnnNS")
     cursor.list("ssnnsnnsnnnn")
     images = cursor.list("nsbnnnn")
-    cursor.list("nnnnns")
+    cursor.list("nnnnnsn")
     for image in images:
         cursor.list("nns")
         length = cursor.number()
         columns = cursor.fields("n" * 3 * length)
         totals[image[1]] += sum(columns[2 * length :])
+    for _table in ("nodes", "stacks"):
+        cursor.fields("n" * 3 * cursor.number())
     return images
 
 

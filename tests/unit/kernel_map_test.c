@@ -5,7 +5,7 @@
 
 #define KALLSYMS                                                                            \
 	"ff001000 T _stext\nff001000 T first\nff001100 t __pfx_second\nff001110 t second\n" \
-	"ff002000 T _etext\nff100000 t entry\t[hello]\n"
+	"ff002000 D _etext\nff100000 t entry\t[hello]\n"
 
 static void expect(struct kernel_map *map, uint64_t address, const char *image, const char *name)
 {

@@ -60,7 +60,9 @@ static void list_arguments(op_strings *words, const struct op_daemonrc *settings
 	if (settings->events.count)
 		vec_push(words, events_argument(&settings->events));
 	add_text(words, "source", op_source_name(settings->source));
-	add_number(words, "callgraph", settings->callgraph);
+	add_number(words, "callgraph", settings->stacks.depth);
+	add_text(words, "unwind", op_unwind_name(settings->stacks.unwind));
+	add_number(words, "stack-size", settings->stacks.copy_bytes);
 	add_number(words, "frequency", settings->frequency);
 	add_number(words, "separate-lib", settings->separation.library);
 	add_number(words, "separate-kernel", settings->separation.kernel);

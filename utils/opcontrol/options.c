@@ -41,7 +41,11 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		{ "separate", 'p', "LIST", "keep apart: none, lib, kernel, thread, cpu or all",
 		  .value = &typed->separate },
 		{ "callgraph", 'c', "DEPTH", "record this many callers (0: none)",
-		  .value = &typed->callgraph },
+		  .value = &typed->stacks[0] },
+		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
+		  .value = &typed->stacks[1] },
+		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
+		  .value = &typed->stacks[2] },
 		{ "image", 'i', "PATHS", "count only these binaries, or all", .value = &typed->images },
 		{ "vmlinux", 0, "FILE", "the running kernel's ELF file (default " OP_KALLSYMS ")",
 		  .value = &typed->vmlinux },
@@ -88,8 +92,9 @@ static bool choose_action(struct opcontrol_options *options, struct words *words
 static bool has_recording_settings(const struct typed_settings *typed)
 {
 	return typed->events.count || typed->frequency || typed->source || typed->separate ||
-	       typed->callgraph || typed->images || typed->vmlinux || typed->no_vmlinux ||
-	       typed->kernel_range || typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
+	       typed->stacks[0] || typed->stacks[1] || typed->stacks[2] || typed->images ||
+	       typed->vmlinux || typed->no_vmlinux || typed->kernel_range || typed->buffers[0] ||
+	       typed->buffers[1] || typed->buffers[2];
 }
 
 /* With the other actions, --session-dir says which directory is meant, and is not saved. */

@@ -25,7 +25,7 @@ struct typed_settings {
 	const char *frequency;
 	const char *source;
 	const char *separate;
-	const char *callgraph;
+	const char *stacks[3];
 	const char *images;
 	const char *vmlinux;
 	bool no_vmlinux;

@@ -109,9 +109,7 @@ bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *t
 		return false;
 	if (typed->images)
 		apply_images(&settings->images, typed->images);
-	if (typed->callgraph &&
-	    !op_setting_number("--callgraph", typed->callgraph, OP_MAX_CALLGRAPH_DEPTH,
-			       &settings->callgraph, err))
+	if (!op_stack_settings_parse(typed->stacks, &settings->stacks, err))
 		return false;
 
 	return (!typed->separate ||
@@ -154,9 +152,12 @@ void settings_print(const struct op_daemonrc *settings)
 	print_separation(&settings->separation);
 	print_text("vmlinux file", settings->vmlinux ?: OP_KALLSYMS);
 	print_text("Image filter", *images ? images : "none");
-	printf("Call-graph depth: %" PRIu64 "\n", settings->callgraph);
+	printf("Call-graph depth: %" PRIu64 "\n", settings->stacks.depth);
 	print_if_set("Buffer size", settings->buffers.total_words);
 	print_if_set("CPU buffer watershed", settings->buffers.watershed_words);
 	print_if_set("CPU buffer size", settings->buffers.cpu_samples);
 	print_if_set("Frequency", settings->frequency);
+	print_if_set("Stack size", settings->stacks.copy_bytes);
+	if (settings->stacks.unwind)
+		print_text("Unwind", op_unwind_name(settings->stacks.unwind));
 }

@@ -15,6 +15,7 @@ struct typed {
 	const char *verbose;
 	bool system_wide;
 	bool callgraph;
+	const char *stacks[3];
 	bool lazy;
 };
 
@@ -43,7 +44,11 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		  .value = &typed->source },
 		{ "separate-thread", 't', NULL, "keep threads apart", .flag = &separation->thread },
 		{ "separate-cpu", 'c', NULL, "keep CPUs apart", .flag = &separation->cpu },
-		{ "callgraph", 'g', .flag = &typed->callgraph },
+		{ "callgraph", 'g', NULL, "record call stacks", .flag = &typed->callgraph },
+		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
+		  .value = &typed->stacks[1] },
+		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
+		  .value = &typed->stacks[2] },
 		{ "vmlinux", 'k', "FILE", "the running kernel's ELF file, for its source lines",
 		  .value = &typed->vmlinux },
 		{ "lazy-conversion", 'l', NULL, "has nothing left to do", .flag = &typed->lazy },
@@ -148,14 +153,14 @@ bool operf_options_parse(struct operf_options *options, int argc, char **argv, s
 		return false;
 	if (options->cli.answered)
 		return true;
-	if (typed.callgraph)
-		return op_fail(
-			err, "--callgraph: this version does not record call stacks; leave it out");
+	if (typed.callgraph || typed.stacks[1] || typed.stacks[2])
+		options->collector.counter.stacks.depth = OP_MAX_STACK_DEPTH;
 	if (typed.lazy)
 		op_notify(&options->held.notifier,
 			  "--lazy-conversion has nothing to put off: samples "
 			  "are counted as they arrive");
 	return choose_target(options, &typed, err) && choose_events(options, &typed, err) &&
+	       op_stack_settings_parse(typed.stacks, &options->collector.counter.stacks, err) &&
 	       choose_vmlinux(options, typed.vmlinux, err) &&
 	       choose_trace(options, typed.verbose, err);
 }

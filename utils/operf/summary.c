@@ -53,6 +53,8 @@ static void print_counts(struct collector *collector, const op_events *events,
 
 	cli_say("%" PRIu64 " sample%s, %" PRIu64 " lost, %s", run->samples, op_plural(run->samples),
 		db_run_lost_samples(run), extent);
+	if (run->stacks)
+		cli_say("%.1f%% of the stacks are complete", db_run_complete_percent(run));
 	db_run_describe_losses(run, &losses);
 	vec_each(loss, &losses)
 		cli_say("%s", *loss);
@@ -64,7 +66,10 @@ static void print_next_step(const struct db_run *run, const struct operf_options
 	OP_AUTO_FREE char *where = concat(" --session-dir=", quoted, NULL);
 	const char *option = options->session_dir ? where : "";
 
-	if (run->samples)
+	if (run->stacks)
+		cli_say("next: opstack%s (call tree), or opreport --format=html -o report.html%s",
+			option, option);
+	else if (run->samples)
 		cli_say("next: opreport -l%s (hot functions), or opannotate --source%s (hot lines)",
 			option, option);
 	else

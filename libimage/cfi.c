@@ -1,0 +1,83 @@
+#include "libimage/cfi.h"
+
+#include "libimage/debug_file.h"
+
+static void find_stubs(struct image_cfi *cfi)
+{
+	static const char *const names[] = { ".plt", ".plt.got", ".plt.sec", ".iplt" };
+	GElf_Shdr header;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (gelf_getshdr(image_file_section(cfi->file, names[i]), &header))
+			vec_push(&cfi->stubs,
+				 (struct image_range){ header.sh_addr,
+						       header.sh_addr + header.sh_size });
+	}
+}
+
+static bool has_debug_frame(const struct image_file *file)
+{
+	return file && (image_file_section(file, ".debug_frame") ||
+			image_file_section(file, ".zdebug_frame"));
+}
+
+static void open_debug_frame(struct image_cfi *cfi, const char *path)
+{
+	OP_CLEANUP(image_file_close_at)
+	struct image_file *separate = image_file_has_dwarf(cfi->file)
+					      ? NULL
+					      : image_debug_file_find(cfi->file, "", path, NULL);
+	const struct image_file *holder = has_debug_frame(cfi->file) ? cfi->file : separate;
+	struct op_error err;
+
+	if (has_debug_frame(holder) &&
+	    image_dwarf_open(&cfi->debug, holder, IMAGE_DWARF_FRAMES, &err))
+		cfi->debug_frame = dwarf_getcfi(cfi->debug.dwarf);
+}
+
+void image_cfi_open(struct image_cfi *cfi, struct image_file *file, const char *path)
+{
+	GElf_Ehdr header;
+
+	*cfi = (struct image_cfi){ .file = file };
+	if (gelf_getehdr(file->elf, &header)) {
+		cfi->entry = header.e_entry;
+		cfi->is_go = image_file_section(file, ".note.go.buildid") ||
+			     image_file_section(file, ".gopclntab");
+		cfi->eh_frame = dwarf_getcfi_elf(file->elf);
+		image_segments_load(file, &cfi->segments);
+		find_stubs(cfi);
+		open_debug_frame(cfi, path);
+		elf_cntl(file->elf, ELF_C_FDDONE);
+	}
+	/* An open file would keep its file system from being unmounted. */
+	op_close_at(&file->fd);
+}
+
+void image_cfi_close(struct image_cfi *cfi)
+{
+	dwarf_cfi_end(cfi->eh_frame);
+	image_dwarf_close(&cfi->debug);
+	image_file_close(cfi->file);
+	vec_free(&cfi->segments);
+	vec_free(&cfi->stubs);
+}
+
+Dwarf_Frame *image_cfi_find(const struct image_cfi *cfi, uint64_t elf_vaddr)
+{
+	Dwarf_Frame *frame;
+
+	if (!dwarf_cfi_addrframe(cfi->eh_frame, elf_vaddr, &frame) ||
+	    !dwarf_cfi_addrframe(cfi->debug_frame, elf_vaddr, &frame))
+		return frame;
+	return NULL;
+}
+
+bool image_cfi_is_stub(const struct image_cfi *cfi, uint64_t elf_vaddr)
+{
+	vec_each(range, &cfi->stubs) {
+		if (elf_vaddr >= range->start && elf_vaddr < range->end)
+			return true;
+	}
+	return false;
+}
