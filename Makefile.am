@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)
-AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
+AM_CFLAGS = -Wa,-I$(top_srcdir) -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
@@ -15,11 +15,11 @@ endif
 OP_LIBS = libop.a -lpfm -liberty
 DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf -lzstd -lz
 COLLECTOR_LIBS = libcollector.a $(DB_LIBS)
-PP_LIBS = libpp.a $(DB_LIBS) -lbfd
+PP_LIBS = libpp.a $(DB_LIBS) -lbfd -lm
 CLI_LIBS = libcli.a -lpopt
 
 noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a
-bin_PROGRAMS = opannotate opcontrol operf ophelp opreport oprofiled
+bin_PROGRAMS = opannotate opcontrol operf ophelp opreport oprofiled opstack
 CLEANFILES =
 EXTRA_DIST = autogen.sh bench examples scripts
 
@@ -117,11 +117,23 @@ libcollector_a_SOURCES = \
 	daemon/unwind/unwinder.c daemon/unwind/unwinder.h
 
 libpp_a_SOURCES = \
+	libpp/export/callgrind.c libpp/export/callgrind.h \
+	libpp/export/escape.c libpp/export/escape.h \
+	libpp/export/folded.c libpp/export/folded.h \
+	libpp/export/pprof.c libpp/export/pprof.h \
+	libpp/export/svg.c libpp/export/svg.h \
+	libpp/html/page.c libpp/html/page.h \
+	libpp/html/sources.c libpp/html/sources.h \
+	libpp/model/call_graph.c libpp/model/call_graph.h \
+	libpp/model/naming.h \
 	libpp/model/order.c libpp/model/order.h \
+	libpp/model/places.c libpp/model/places.h \
 	libpp/model/profile.c libpp/model/profile.h \
 	libpp/model/sources.c libpp/model/sources.h \
+	libpp/model/stacks.c libpp/model/stacks.h \
 	libpp/model/summary.c libpp/model/summary.h \
 	libpp/model/symbols.c libpp/model/symbols.h \
+	libpp/model/tree.c libpp/model/tree.h \
 	libpp/select/columns.c libpp/select/columns.h \
 	libpp/select/explain.c libpp/select/explain.h \
 	libpp/select/image_pattern.c libpp/select/image_pattern.h \
@@ -130,24 +142,36 @@ libpp_a_SOURCES = \
 	libpp/symbolize/code_file.c libpp/symbolize/code_file.h \
 	libpp/symbolize/demangle.c libpp/symbolize/demangle.h \
 	libpp/symbolize/finder.c libpp/symbolize/finder.h \
+	libpp/symbolize/inlines.c libpp/symbolize/inlines.h \
 	libpp/symbolize/lines.c libpp/symbolize/lines.h \
 	libpp/symbolize/module_file.c libpp/symbolize/module_file.h \
 	libpp/symbolize/source_file.c libpp/symbolize/source_file.h \
 	libpp/symbolize/symbol_table.c libpp/symbolize/symbol_table.h \
 	libpp/symbolize/symbolizer.c libpp/symbolize/symbolizer.h \
+	libpp/symbolize/units.c libpp/symbolize/units.h \
 	libpp/text/annotation.c libpp/text/annotation.h \
 	libpp/text/output.c libpp/text/output.h \
 	libpp/text/preamble.c libpp/text/preamble.h \
 	libpp/text/report.h \
 	libpp/text/summary_text.c \
 	libpp/text/symbol_text.c \
-	libpp/text/table.c libpp/text/table.h
+	libpp/text/table.c libpp/text/table.h \
+	libpp/text/tree_text.c libpp/text/tree_text.h
+
+# The assembler embeds these.
+page_assets = libpp/html/page.html libpp/html/page.css libpp/html/model.js libpp/html/flame.js \
+	libpp/html/panels.js libpp/html/main.js
+EXTRA_DIST += $(page_assets)
+libpp/html/page.$(OBJEXT): $(page_assets)
 
 opannotate_SOURCES = pp/opannotate.c pp/common.c pp/common.h
 opannotate_LDADD = $(CLI_LIBS) $(PP_LIBS)
 
 opreport_SOURCES = pp/opreport.c pp/common.c pp/common.h
 opreport_LDADD = $(CLI_LIBS) $(PP_LIBS)
+
+opstack_SOURCES = pp/opstack.c pp/common.c pp/common.h
+opstack_LDADD = $(CLI_LIBS) $(PP_LIBS)
 
 operf_SOURCES = \
 	utils/operf/command.c utils/operf/command.h \

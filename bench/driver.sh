@@ -26,7 +26,7 @@ through_driver() {
 }
 
 through_perf() {
-	perf record -q -a -B -N --no-bpf-event -e cycles -c $period "$@" -- "${loop[@]}"
+	perf record -o perf.data -q -a -B -N --no-bpf-event -e cycles -c $period "$@" -- "${loop[@]}"
 }
 
 mount -t oprofilefs nodev /dev/oprofile

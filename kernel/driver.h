@@ -52,7 +52,7 @@ struct op_driver {
 	bool timer_mode;
 	struct op_stats __percpu *stats;
 
-	struct mutex lock; /* guards the rest; taken before the CPU hotplug lock */
+	struct mutex lock; /* guards the rest; taken before the session's locks */
 	struct op_settings settings;
 	struct op_session *session; /* NULL unless "buffer" is open */
 	u32 no_mapping;		    /* the reader's last word on it */

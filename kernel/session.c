@@ -93,23 +93,43 @@ static int set_up_cpu(struct op_session *session, unsigned int number)
 	return session->enabled ? switch_events(cpu, true) : 0;
 }
 
-/* Never fails: that we cannot sample a CPU is no reason to keep it offline. */
+/* Returns the first error. A CPU that has gone again will arrive again. */
+static int set_up_arrived_cpus(struct op_session *session)
+{
+	unsigned int number;
+	int first_error = 0, error;
+
+	mutex_lock(&session->events_lock);
+	for_each_possible_cpu(number) {
+		if (!cpumask_test_and_clear_cpu(number, &session->arrived))
+			continue;
+		release_events(session->cpus[number]);
+		error = set_up_cpu(session, number);
+		if (error && error != -ENODEV) {
+			first_error = first_error ?: error;
+			op_session_announce(session, &session->status->cpu_failures);
+		}
+		op_session_announce(session, &session->status->cpu_arrivals);
+	}
+	mutex_unlock(&session->events_lock);
+	return first_error;
+}
+
+static void work_on_hotplug(struct work_struct *work)
+{
+	set_up_arrived_cpus(container_of(work, struct op_session, hotplug_work));
+}
+
+/*
+ * Not here, under the hotplug lock: making or releasing a software event takes that lock. Nothing
+ * is needed when a CPU leaves, since perf's core ends its events.
+ */
 static int cpu_arrives(unsigned int number, struct hlist_node *node)
 {
 	struct op_session *session = container_of(node, struct op_session, hotplug_node);
-	int error = set_up_cpu(session, number);
 
-	if (error) {
-		session->error = session->error ?: error;
-		op_session_announce(session, &session->status->cpu_failures);
-	}
-	op_session_announce(session, &session->status->cpu_arrivals);
-	return 0;
-}
-
-static int cpu_leaves(unsigned int number, struct hlist_node *node)
-{
-	release_events(container_of(node, struct op_session, hotplug_node)->cpus[number]);
+	cpumask_set_cpu(number, &session->arrived);
+	queue_work(system_highpri_wq, &session->hotplug_work);
 	return 0;
 }
 
@@ -122,11 +142,12 @@ static int size_rings(struct op_session *session, const struct op_settings *sett
 
 	if (settings->buffer_watershed >= settings->buffer_size)
 		return -EINVAL;
-	/* Refused here, or the allocation would wake the out-of-memory killer. */
-	if (bytes > MAX_RING_BYTES ||
-	    (bytes >> PAGE_SHIFT) * num_online_cpus() > totalram_pages() / 8)
+	if (bytes > MAX_RING_BYTES)
 		return -ENOMEM;
 	session->ring_bytes = roundup_pow_of_two(bytes);
+	/* Refused here, or the allocation would wake the out-of-memory killer. */
+	if ((u64)(session->ring_bytes >> PAGE_SHIFT) * num_online_cpus() > totalram_pages() / 8)
+		return -ENOMEM;
 	/* At the latest while there is still room for a record. */
 	session->wakeup_bytes =
 		clamp_t(u64,
@@ -139,15 +160,21 @@ static int size_rings(struct op_session *session, const struct op_settings *sett
 
 static int follow_cpus(struct op_session *session)
 {
-	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "oprofile:online", cpu_arrives,
-					    cpu_leaves);
-	int error = state < 0 ? state : cpuhp_state_add_instance(state, &session->hotplug_node);
+	int state =
+		cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "oprofile:online", cpu_arrives, NULL);
+	int error =
+		state < 0 ? state : cpuhp_state_add_instance_nocalls(state, &session->hotplug_node);
+	unsigned int number;
 
-	if (!error)
-		session->hotplug_state = state;
-	else if (state >= 0)
-		cpuhp_remove_multi_state(state);
-	return error ?: session->error;
+	if (error) {
+		if (state >= 0)
+			cpuhp_remove_multi_state(state);
+		return error;
+	}
+	session->hotplug_state = state;
+	for_each_online_cpu(number)
+		cpumask_set_cpu(number, &session->arrived);
+	return set_up_arrived_cpus(session);
 }
 
 static int set_up(struct op_session *session, const struct op_driver *driver)
@@ -181,6 +208,8 @@ struct op_session *op_session_open(const struct op_driver *driver)
 	session->pid_namespace = get_pid_ns(task_active_pid_ns(current));
 	spin_lock_init(&session->status_lock);
 	mutex_init(&session->read_lock);
+	mutex_init(&session->events_lock);
+	INIT_WORK(&session->hotplug_work, work_on_hotplug);
 	init_waitqueue_head(&session->readers);
 	init_irq_work(&session->wakeup, wake_readers);
 
@@ -196,9 +225,12 @@ void op_session_close(struct op_session *session)
 	unsigned int number;
 
 	if (session->hotplug_state) {
-		cpuhp_state_remove_instance(session->hotplug_state, &session->hotplug_node);
+		cpuhp_state_remove_instance_nocalls(session->hotplug_state, &session->hotplug_node);
 		cpuhp_remove_multi_state(session->hotplug_state);
 	}
+	cancel_work_sync(&session->hotplug_work);
+	for_each_possible_cpu(number)
+		release_events(session->cpus[number]);
 	/* A software event's handler can still be running, and it can queue a wakeup. */
 	synchronize_rcu();
 	irq_work_sync(&session->wakeup);
@@ -217,11 +249,11 @@ static int switch_all(struct op_session *session, bool on)
 	unsigned int number;
 	int error = 0;
 
-	cpus_read_lock();
+	mutex_lock(&session->events_lock);
 	session->enabled = on;
-	for_each_online_cpu(number)
+	for_each_possible_cpu(number)
 		error = error ?: switch_events(session->cpus[number], on);
-	cpus_read_unlock();
+	mutex_unlock(&session->events_lock);
 	op_session_announce(session, NULL);
 	return error;
 }

@@ -5,6 +5,7 @@
 
 #include <linux/irq_work.h>
 #include <linux/wait.h>
+#include <linux/workqueue.h>
 
 #include "arch.h"
 #include "backtrace.h"
@@ -29,11 +30,13 @@ struct op_session {
 	u32 ring_bytes;
 	u32 wakeup_bytes;
 
-	/* The CPU hotplug lock guards these. */
+	struct mutex events_lock; /* guards `enabled` and the CPUs' events */
 	bool enabled;
-	int error; /* the first from setting up a CPU */
+
 	int hotplug_state;
 	struct hlist_node hotplug_node;
+	struct cpumask arrived; /* CPUs that are waiting for new events */
+	struct work_struct hotplug_work;
 
 	struct oprofile_status *status;
 	spinlock_t status_lock; /* guards the kernel's fields there */

@@ -203,3 +203,21 @@ bool cli_parse_flags(const char *option, const char *list, const struct cli_flag
 	}
 	return true;
 }
+
+int cli_parse_choice(const char *option, const char *word, const char *const *choices,
+		     struct op_error *err)
+{
+	OP_AUTO_FREE char *known = xstrdup("");
+
+	for (int i = 0; choices[i]; i++) {
+		if (!strcasecmp(word, choices[i]))
+			return i;
+		known = reconcat(known, known,
+				 !i		  ? ""
+				 : choices[i + 1] ? ", "
+						  : " and ",
+				 choices[i], NULL);
+	}
+	op_error_set(err, "%s \"%s\": choose from %s", option, word, known);
+	return -1;
+}

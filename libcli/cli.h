@@ -62,4 +62,8 @@ struct cli_flag {
 bool cli_parse_flags(const char *option, const char *list, const struct cli_flag *flags,
 		     unsigned int *bits, struct op_error *err);
 
+/* The position of `word` among `choices`, which end with NULL; or -1. */
+int cli_parse_choice(const char *option, const char *word, const char *const *choices,
+		     struct op_error *err);
+
 #endif

@@ -71,7 +71,7 @@ static bool same_context(const struct db_context *a, const struct db_context *b)
 {
 	return a->event == b->event && a->application == b->application && a->tgid == b->tgid &&
 	       a->tid == b->tid && a->cpu == b->cpu && a->thread_name == b->thread_name &&
-	       a->has_stacks == b->has_stacks;
+	       a->calls == b->calls;
 }
 
 uint32_t db_data_add_context(struct db_data *data, const struct db_context *context)

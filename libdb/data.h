@@ -59,6 +59,14 @@ struct db_image {
 	VEC(struct db_count) counts; /* a key may repeat until db_image_normalize */
 };
 
+/* The numbers are stored. */
+enum db_calls {
+	DB_NO_CALLS,
+	DB_STACKS, /* its samples are among the stacks too */
+	DB_ARCS,   /* its "stacks" are the original's pairs of caller and callee, and no samples */
+	DB_CALLS_COUNT
+};
+
 /* All of a count's key but the place in the code. */
 struct db_context {
 	uint32_t event;
@@ -67,7 +75,7 @@ struct db_context {
 	uint32_t tid;
 	uint32_t cpu;
 	const char *thread_name; /* "" unless threads are separated */
-	bool has_stacks;	 /* so its samples are among the stacks too */
+	enum db_calls calls;
 };
 
 /* The image of the root above every stack that was cut. */

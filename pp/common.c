@@ -55,15 +55,20 @@ static bool parse_threshold(struct common *common, const char *text, struct op_e
 
 static bool parse_demangle(struct common *common, const char *name, struct op_error *err)
 {
-	if (!name || !strcasecmp(name, "normal"))
-		common->symbols.demangling = PP_DEMANGLE_NORMAL;
-	else if (!strcasecmp(name, "none"))
-		common->symbols.demangling = PP_DEMANGLE_NONE;
-	else if (!strcasecmp(name, "smart"))
-		common->symbols.demangling = PP_DEMANGLE_SMART;
-	else
-		return op_fail(err, "--demangle \"%s\": choose from none, normal and smart", name);
-	return true;
+	static const char *const styles[] = { "normal", "none", "smart", NULL };
+	int style = cli_parse_choice("--demangle", name ?: "normal", styles, err);
+
+	common->symbols.naming.demangling = (enum pp_demangling)style;
+	return style >= 0;
+}
+
+static void note(void *warnings, const char *text)
+{
+	const char *warning = op_skip_prefix(text, "warning: ");
+
+	cli_say("%s", text);
+	if (!op_skip_prefix(text, "Using "))
+		vec_push((op_strings *)warnings, xstrdup(warning ?: text));
 }
 
 static bool parse_verbose(struct common *common, const char *list, struct op_error *err)
@@ -86,7 +91,7 @@ static bool parse_verbose(struct common *common, const char *list, struct op_err
 	if (!cli_parse_flags("--verbose", list, topics, &chosen, err))
 		return false;
 	common->show_runs = chosen & RUNS;
-	common->symbols.tracer = chosen & BINARIES ? &cli_notifier : NULL;
+	common->symbols.naming.tracer = chosen & BINARIES ? &cli_notifier : NULL;
 	return true;
 }
 
@@ -98,8 +103,8 @@ static bool parse_paths(struct common *common, const struct typed *typed, struct
 			       "--root %s: %s; give the directory that holds the target's files",
 			       typed->root, strerror(errno));
 	common->select.root = strcmp(common->root, "/") ? common->root : "";
-	op_list_split(typed->image_path ?: "", &common->symbols.search_dirs);
-	vec_each(directory, &common->symbols.search_dirs) {
+	op_list_split(typed->image_path ?: "", &common->symbols.naming.search_dirs);
+	vec_each(directory, &common->symbols.naming.search_dirs) {
 		OP_AUTO_FREE char *rooted = concat(common->root, "/", *directory, NULL);
 
 		if (!(*common->root && op_is_directory(rooted)) && !op_is_directory(*directory))
@@ -110,21 +115,30 @@ static bool parse_paths(struct common *common, const struct typed *typed, struct
 	return true;
 }
 
-bool common_parse(struct common *common, const struct cli_option *own, int argc, char **argv,
-		  struct op_error *err)
+bool common_parse(struct common *common, const struct cli_option *own, unsigned int groups,
+		  int argc, char **argv, struct op_error *err)
 {
 	struct typed typed = { 0 };
 	/* clang-format off */
-	const struct cli_option shared[] = {
+	const struct cli_option threshold[] = {
 		{ "threshold", 't', "PERCENT", "leave out what has a smaller share",
 		  .value = &typed.threshold },
+		{ 0 },
+	};
+	const struct cli_option demangle[] = {
+		{ "demangle", 'D', "STYLE", "none, normal (default) or smart", .value = &typed.demangle },
+		{ 0 },
+	};
+	const struct cli_option symbols[] = {
 		{ "merge", 'm', "LIST", "sum over cpu, tid, tgid, unitmask, lib or all",
 		  .value = &typed.merge },
-		{ "exclude-dependent", 'x', NULL, "leave out libraries and the kernel",
-		  .flag = &common->select.exclude_dependent },
 		{ "include-symbols", 'i', "NAMES", "count only these symbols", .value = &typed.included },
 		{ "exclude-symbols", 'e', "NAMES", "leave out these symbols", .value = &typed.excluded },
-		{ "demangle", 'D', "STYLE", "none, normal (default) or smart", .value = &typed.demangle },
+		{ 0 },
+	};
+	const struct cli_option shared[] = {
+		{ "exclude-dependent", 'x', NULL, "leave out libraries and the kernel",
+		  .flag = &common->select.exclude_dependent },
 		{ "session-dir", 0, "DIR", "where the profile is (default ./oprofile_data, else "
 		  OP_SESSION_DIR ")", .value = &common->select.session_dir },
 		{ "image-path", 'p', "DIRS", "also look for binaries below these",
@@ -136,9 +150,18 @@ bool common_parse(struct common *common, const struct cli_option *own, int argc,
 	};
 	/* clang-format on */
 
+	const struct cli_option none[] = { { 0 } };
+	const struct cli_option *tables[] = { own,
+					      groups & COMMON_THRESHOLD ? threshold : none,
+					      groups & COMMON_SYMBOLS ? symbols : none,
+					      groups & COMMON_DEMANGLE ? demangle : none,
+					      shared,
+					      NULL };
+
+	common->notifier = (struct op_notifier){ note, &common->warnings };
+	common->symbols.naming.notifier = &common->notifier;
 	common->cli.synopsis = "[OPTION...] [PROFILE SPECIFICATION]";
-	if (!cli_parse(&common->cli, (const struct cli_option *[]){ own, shared, NULL }, argc, argv,
-		       err))
+	if (!cli_parse(&common->cli, tables, argc, argv, err))
 		return false;
 	op_list_split(typed.included ?: "", &common->symbols.included);
 	op_list_split(typed.excluded ?: "", &common->symbols.excluded);
@@ -168,7 +191,7 @@ bool common_load(struct common *common, struct op_error *err)
 	OP_CLEANUP(pp_spec_free) struct pp_spec spec = { 0 };
 
 	if (!pp_spec_parse(&spec, &common->cli.operands, err) ||
-	    !pp_select(&common->profile.selection, &spec, &common->select, &cli_notifier, err))
+	    !pp_select(&common->profile.selection, &spec, &common->select, &common->notifier, err))
 		return false;
 	pp_profile_init(&common->profile);
 	if (common->show_runs) {
@@ -178,10 +201,37 @@ bool common_load(struct common *common, struct op_error *err)
 	return true;
 }
 
+bool common_load_stacks(struct common *common, struct pp_stacks *stacks, struct op_error *err)
+{
+	const struct db_data *data = &common->profile.selection.data;
+	bool has_stacks = false, has_arcs = false;
+
+	common->select.merge |= PP_MERGE_CPU | PP_MERGE_TGID;
+	common->select.wants_calls = true;
+	if (!common_load(common, err))
+		return false;
+	vec_each(stack, &data->stacks) {
+		has_stacks |= data->contexts.items[stack->context].calls == DB_STACKS;
+		has_arcs |= data->contexts.items[stack->context].calls == DB_ARCS;
+	}
+	if (!has_stacks)
+		cli_say("%s", has_arcs ? "this session has OProfile's arcs, not stacks, so the "
+					 "view is flat; opreport -c shows the arcs"
+				       : NO_STACKS);
+	pp_stacks_build(stacks, &common->profile, &common->symbols.naming);
+	return true;
+}
+
+bool common_redirect(const char *path, struct op_error *err)
+{
+	return !path || freopen(path, "we", stdout) || op_fail_errno(err, "cannot write %s", path);
+}
+
 void common_free(struct common *common)
 {
 	pp_profile_free(&common->profile);
 	pp_symbol_options_free(&common->symbols);
 	free(common->root);
+	op_strings_free(&common->warnings);
 	cli_free(&common->cli);
 }

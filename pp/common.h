@@ -3,7 +3,19 @@
 #define PP_COMMON_H
 
 #include "libcli/cli.h"
+#include "libpp/model/stacks.h"
 #include "libpp/model/symbols.h"
+
+/* The groups of shared options that not every program has. */
+enum {
+	COMMON_THRESHOLD = 1 << 0,
+	COMMON_DEMANGLE = 1 << 1,
+	COMMON_SYMBOLS = 1 << 2, /* --merge, and the lists of symbols */
+	COMMON_ALL = 7,
+};
+
+#define NO_STACKS \
+	"no stacks were recorded, so the view is flat; use operf -g, or opcontrol --callgraph"
 
 struct common {
 	struct cli cli;
@@ -13,15 +25,23 @@ struct common {
 	bool has_threshold;
 	bool show_runs;
 	char *root;
+	struct op_notifier notifier; /* prints, and keeps the warnings */
+	op_strings warnings;
 	struct pp_profile profile;
 };
 
 /* `own` is the program's own options. */
-bool common_parse(struct common *common, const struct cli_option *own, int argc, char **argv,
-		  struct op_error *err);
+bool common_parse(struct common *common, const struct cli_option *own, unsigned int groups,
+		  int argc, char **argv, struct op_error *err);
 
 /* Reads what the operands select into the profile. */
 bool common_load(struct common *common, struct op_error *err);
+
+/* The same, summed over threads and CPUs, and then as stacks. */
+bool common_load_stacks(struct common *common, struct pp_stacks *stacks, struct op_error *err);
+
+/* Sends standard output to `path`, unless that is NULL. */
+bool common_redirect(const char *path, struct op_error *err);
 
 void common_free(struct common *common);
 

@@ -56,7 +56,7 @@ static bool settle_options(struct opannotate *annotate, const struct typed *type
 	annotate->annotation.context = (uint32_t)context;
 	annotate->common.select.merge |= PP_MERGE_LIBRARY;
 	annotate->common.symbols.details = true;
-	annotate->common.symbols.lines = PP_ALL_LINES;
+	annotate->common.symbols.naming.lines = PP_ALL_LINES;
 	return true;
 }
 
@@ -80,7 +80,7 @@ static bool parse_words(struct opannotate *annotate, int argc, char **argv, stru
 	};
 	/* clang-format on */
 
-	return common_parse(&annotate->common, own, argc, argv, err) &&
+	return common_parse(&annotate->common, own, COMMON_ALL, argc, argv, err) &&
 	       (annotate->common.cli.answered || settle_options(annotate, &typed, err));
 }
 
@@ -204,7 +204,7 @@ static bool run(struct opannotate *annotate, const op_strings *words, struct op_
 	OP_AUTO_FREE char *mode = describe_mode(common);
 
 	if (!common_load(common, err) ||
-	    !pp_symbols_build(&symbols, &common->profile, &common->symbols, &cli_notifier, err))
+	    !pp_symbols_build(&symbols, &common->profile, &common->symbols, err))
 		return false;
 	pp_sources_build(&sources, &common->profile, &symbols);
 	if (!sources.count) {

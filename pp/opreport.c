@@ -1,4 +1,6 @@
 /* opreport: samples by image, by symbol or by address. */
+#include "libpp/html/page.h"
+#include "libpp/model/call_graph.h"
 #include "libpp/model/order.h"
 #include "libpp/text/report.h"
 #include "pp/common.h"
@@ -8,6 +10,8 @@ struct opreport {
 	struct pp_report_style style;
 	struct pp_order order;
 	bool by_symbol;
+	bool callgraph;
+	const char *format;
 	const char *sort;
 	const char *output_file;
 };
@@ -21,6 +25,9 @@ static bool parse_words(struct opreport *report, int argc, char **argv, struct o
 		  .flag = &report->by_symbol },
 		{ "details", 'd', NULL, "also a row for each address; implies -l -w",
 		  .flag = &report->common.symbols.details },
+		{ "callgraph", 'c', NULL, "show each symbol's callers and callees; implies -l",
+		  .flag = &report->callgraph },
+		{ "format", 0, "NAME", "text (default) or html", .value = &report->format },
 		{ "debug-info", 'g', NULL, "show source file and line", .flag = &style->lines },
 		{ "show-address", 'w', NULL, "show addresses", .flag = &style->addresses },
 		{ "accumulated", 'a', NULL, "show running totals", .flag = &style->accumulated },
@@ -37,7 +44,7 @@ static bool parse_words(struct opreport *report, int argc, char **argv, struct o
 	};
 	/* clang-format on */
 
-	return common_parse(&report->common, own, argc, argv, err);
+	return common_parse(&report->common, own, COMMON_ALL, argc, argv, err);
 }
 
 static const char *option_that_needs_symbols(const struct opreport *report)
@@ -61,18 +68,20 @@ static bool settle_options(struct opreport *report, struct op_error *err)
 
 	if (!pp_order_parse(&report->order, report->sort, err))
 		return false;
-	report->by_symbol |= symbols->details;
+	report->by_symbol |= symbols->details || report->callgraph;
+	report->common.select.wants_calls = report->callgraph;
 	report->style.addresses |= symbols->details;
 	report->style.threshold = report->common.threshold;
 	report->order.long_names = report->style.long_names;
 	if (report->style.lines && symbols->details)
-		symbols->lines = PP_ALL_LINES;
+		symbols->naming.lines = PP_ALL_LINES;
 	else if (report->style.lines || report->order.named & 1U << PP_SORT_DEBUG)
-		symbols->lines = PP_SYMBOL_LINES;
+		symbols->naming.lines = PP_SYMBOL_LINES;
 	if (!report->by_symbol && option_that_needs_symbols(report))
 		return op_fail(err, "%s applies to symbols; add --symbols (-l)",
 			       option_that_needs_symbols(report));
-	if (report->by_symbol && report->style.global_percent && !symbols->details)
+	if (report->by_symbol && report->style.global_percent && !symbols->details &&
+	    !report->callgraph)
 		return op_fail(err, "--global-percent applies to nested rows; add --details (-d)");
 	return true;
 }
@@ -89,20 +98,33 @@ static bool write_report(struct opreport *report, FILE *file, struct op_error *e
 		pp_write_summary(&out, profile, &summary, &report->style);
 		return true;
 	}
-	if (!pp_symbols_build(&symbols, profile, &report->common.symbols, &cli_notifier, err))
+	if (!(report->callgraph ? pp_call_graph_build : pp_symbols_build)(
+		    &symbols, profile, &report->common.symbols, err))
 		return false;
 	pp_symbols_sort(&symbols, profile, &report->order);
 	pp_write_symbols(&out, profile, &symbols, &report->style);
 	return true;
 }
 
+static bool write_page(struct opreport *report, struct op_error *err)
+{
+	struct common *common = &report->common;
+	OP_CLEANUP(pp_stacks_free) struct pp_stacks stacks = { 0 };
+
+	common->symbols.naming.lines = PP_ALL_LINES;
+	common->symbols.naming.inlines = true;
+	if (!common_load_stacks(common, &stacks, err) || !common_redirect(report->output_file, err))
+		return false;
+	pp_write_html(stdout, &stacks, &(struct pp_source_search){ 0 }, &common->warnings);
+	return true;
+}
+
 static bool run(struct opreport *report, struct op_error *err)
 {
-	if (!settle_options(report, err) || !common_load(&report->common, err))
-		return false;
-	if (report->output_file && !freopen(report->output_file, "we", stdout))
-		return op_fail_errno(err, "cannot write %s", report->output_file);
-	return write_report(report, stdout, err);
+	if (report->format)
+		return write_page(report, err);
+	return settle_options(report, err) && common_load(&report->common, err) &&
+	       common_redirect(report->output_file, err) && write_report(report, stdout, err);
 }
 
 int main(int argc, char **argv)

@@ -174,7 +174,7 @@ static void count(struct counter *counter, const struct sample *sample, const st
 		context.tid = sample->tid == DB_ALL ? 0 : sample->tid;
 		context.thread_name = processes_thread_name(counter->processes, sample);
 	}
-	context.has_stacks = sample->stack;
+	context.calls = sample->stack ? DB_STACKS : DB_NO_CALLS;
 	tally_count(&counter->tally, &context, place->code, place->offset);
 	if (sample->stack)
 		count_stack(counter, sample, place, context);

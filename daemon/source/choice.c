@@ -39,9 +39,10 @@ struct source *source_open(struct source_config *config, const struct op_notifie
 	if (uses_driver(config->kind)) {
 		struct source *source = open_driver(config, err);
 
-		if (source || config->kind == OP_SOURCE_DRIVER || err->errnum != EBUSY)
+		if (source || config->kind == OP_SOURCE_DRIVER)
 			return source;
-		op_notify(notifier, "the driver is in use by another profiler; using perf_events");
+		op_notify(notifier, "%.*s; using perf_events", (int)strcspn(err->text, ";"),
+			  err->text);
 	}
 	return perf_source_open(config, notifier, err);
 }

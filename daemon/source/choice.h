@@ -8,7 +8,7 @@
 /* What the source that `kind` stands for can sample. */
 void source_probe_machine(enum op_source_kind kind, struct op_event_machine *machine);
 
-/* Left to choose, it takes the driver if that is mounted and free. `config` must outlive it. */
+/* Left to choose, it takes the driver if that is mounted and works. `config` must outlive it. */
 struct source *source_open(struct source_config *config, const struct op_notifier *notifier,
 			   struct op_error *err);
 

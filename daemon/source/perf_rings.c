@@ -118,7 +118,10 @@ bool perf_rings_open(struct source_config *config, struct perf_set *samples,
 		size.ring_bytes /= 2;
 	}
 	vec_free(&cpus);
-	if (ok && size.ring_bytes < wanted_bytes)
+	/* With stacks we ask for plenty, and less is worth a word only if it is not enough. */
+	if (ok && size.ring_bytes < wanted_bytes &&
+	    (!config->stacks.depth || config->buffers.total_words ||
+	     samples_held(config, size.ring_bytes) < source_rate(config) * MIN_HELD_MS / 1000))
 		op_notify(notifier,
 			  "sample buffers are %zu KiB a CPU, not %zu, to fit the locked-memory "
 			  "limit (ulimit -l)",

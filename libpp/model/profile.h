@@ -7,6 +7,8 @@
 #include "libop/base/pool.h"
 #include "libpp/select/selection.h"
 
+#define PP_TRUNCATED_NAME "[truncated]"
+
 /* All of these are printable. */
 struct pp_image {
 	const char *name; /* as it was recorded */
@@ -46,5 +48,12 @@ static inline double pp_percent(uint64_t count, uint64_t total)
 /* Whether some column has at least that share of its total. */
 bool pp_counts_reach(const struct pp_profile *profile, const uint64_t *counts,
 		     const uint64_t *totals, double percent);
+
+static inline bool pp_image_is_kernel(const struct pp_profile *profile, uint32_t image)
+{
+	enum db_image_kind kind = profile->selection.data.images.items[image].key.kind;
+
+	return kind == DB_IMAGE_KERNEL || kind == DB_IMAGE_MODULE;
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "libpp/model/symbols.h"
 
+#include "libpp/model/places.h"
+
 struct builder {
 	struct pp_symbols *symbols;
 	struct pp_profile *profile;
@@ -18,7 +20,7 @@ typedef VEC(struct hit) hit_list;
 
 void pp_symbol_options_free(struct pp_symbol_options *options)
 {
-	op_strings_free(&options->search_dirs);
+	op_strings_free(&options->naming.search_dirs);
 	op_strings_free(&options->included);
 	op_strings_free(&options->excluded);
 }
@@ -37,26 +39,33 @@ static bool is_listed(const op_strings *names, const struct pp_symbol_row *row)
 	       op_strings_contain(names, row->name);
 }
 
+bool pp_symbol_is_wanted(const struct pp_symbol_options *options, const struct pp_symbol_row *row)
+{
+	return !is_listed(&options->excluded, row) &&
+	       (!options->included.count || is_listed(&options->included, row));
+}
+
+struct pp_symbol_row pp_symbol_row_new(struct pp_profile *profile,
+				       const struct pp_symbol_options *options,
+				       uint32_t application, uint32_t image,
+				       const struct pp_symbol *symbol)
+{
+	return (struct pp_symbol_row){ application, image, *symbol,
+				       symbol->name ? pp_shown_name(profile, &options->naming,
+								    symbol->name)
+						    : profile->images.items[image].name,
+				       pp_counts_new(profile) };
+}
+
 /* NULL if the options leave the symbol out. */
 static struct pp_symbol_row *add_row(struct builder *builder, uint32_t application, uint32_t image,
 				     const struct pp_symbol *symbol)
 {
-	const struct pp_symbol_options *options = builder->options;
-	struct pp_symbol_row row = { .application = application,
-				     .image = image,
-				     .symbol = *symbol,
-				     .name = builder->profile->images.items[image].name };
+	struct pp_symbol_row row =
+		pp_symbol_row_new(builder->profile, builder->options, application, image, symbol);
 
-	if (symbol->name) {
-		OP_AUTO_FREE char *plain = pp_demangle(symbol->name, options->demangling);
-
-		row.name = pp_profile_printable(builder->profile, plain);
-	}
-	if (is_listed(&options->excluded, &row) ||
-	    (options->included.count && !is_listed(&options->included, &row)))
-		return NULL;
-	row.counts = pp_counts_new(builder->profile);
-	return vec_push(&builder->symbols->rows, row);
+	return pp_symbol_is_wanted(builder->options, &row) ? vec_push(&builder->symbols->rows, row)
+							   : NULL;
 }
 
 static void add_hit(struct builder *builder, struct pp_symbol_row *row, const struct hit *hit)
@@ -97,43 +106,35 @@ static void add_rows(struct builder *builder, uint32_t image, const struct pp_re
 
 static void add_image(struct builder *builder, uint32_t id, struct pp_finder *finder)
 {
-	struct pp_profile *profile = builder->profile;
-	const struct db_image *recorded = &profile->selection.data.images.items[id];
-	struct pp_image *image = &profile->images.items[id];
 	OP_CLEANUP(pp_resolved_free) struct pp_resolved resolved = { 0 };
 
-	vec_each(count, &recorded->counts)
+	vec_each(count, &builder->profile->selection.data.images.items[id].counts)
 		pp_resolved_ask(&resolved, count->offset);
-	pp_resolve(&resolved, recorded, finder, builder->options->lines, &profile->pool);
-	image->mtime = resolved.mtime;
-	if (resolved.found_at && strcmp(resolved.found_at, recorded->key.name) != 0)
-		image->found_at = pp_profile_printable(profile, resolved.found_at);
-	op_notify(builder->options->tracer, "%s: %zu addresses in %zu functions, named from %s",
-		  image->name, resolved.places.count, resolved.symbols.count - 1,
-		  resolved.found_at ?: "the session");
+	pp_places_resolve_image(&resolved, builder->profile, id, finder, &builder->options->naming);
 	add_rows(builder, id, &resolved);
 }
 
-bool pp_symbols_build(struct pp_symbols *symbols, struct pp_profile *profile,
-		      const struct pp_symbol_options *options, const struct op_notifier *notifier,
-		      struct op_error *err)
+bool pp_symbols_check(const struct pp_symbols *symbols, struct op_error *err)
 {
-	const struct pp_selection *selection = &profile->selection;
-	struct builder builder = { symbols, profile, options };
-	OP_CLEANUP(pp_finder_free)
-	struct pp_finder finder = { .root = selection->root,
-				    .search_dirs = &options->search_dirs,
-				    .session_dirs = &selection->session_dirs,
-				    .notifier = notifier };
-
-	*symbols = (struct pp_symbols){ .totals = pp_counts_new(profile) };
-	for (uint32_t id = 0; id < selection->data.images.count; id++) {
-		if (selection->data.images.items[id].counts.count)
-			add_image(&builder, id, &finder);
-	}
 	return symbols->rows.count ||
 	       op_fail(err, "no symbol with samples is left by --include-symbols and "
 			    "--exclude-symbols; opreport -l -D none shows the exact names");
+}
+
+bool pp_symbols_build(struct pp_symbols *symbols, struct pp_profile *profile,
+		      const struct pp_symbol_options *options, struct op_error *err)
+{
+	const struct db_data *data = &profile->selection.data;
+	struct builder builder = { symbols, profile, options };
+	OP_CLEANUP(pp_finder_free)
+	struct pp_finder finder = pp_finder_for(profile, &options->naming);
+
+	*symbols = (struct pp_symbols){ .totals = pp_counts_new(profile) };
+	for (uint32_t id = 0; id < data->images.count; id++) {
+		if (data->images.items[id].counts.count)
+			add_image(&builder, id, &finder);
+	}
+	return pp_symbols_check(symbols, err);
 }
 
 void pp_symbols_free(struct pp_symbols *symbols)
@@ -141,4 +142,9 @@ void pp_symbols_free(struct pp_symbols *symbols)
 	vec_each(row, &symbols->rows)
 		vec_free(&row->details);
 	vec_free(&symbols->rows);
+	vec_each(end, &symbols->ends) {
+		vec_free(&end->callers);
+		vec_free(&end->callees);
+	}
+	vec_free(&symbols->ends);
 }

@@ -47,11 +47,14 @@ static void assign(struct pp_columns *columns, const struct grouping *grouping)
 	VEC(uint32_t) used = { 0 };
 
 	vec_each(image, &data->images) {
-		vec_each(count, &image->counts) {
-			if (columns->of_context[count->context] == OP_NO_ID)
-				vec_push(&used, count->context);
+		vec_each(count, &image->counts)
 			columns->of_context[count->context] = 0;
-		}
+	}
+	vec_each(stack, &data->stacks)
+		columns->of_context[stack->context] = 0;
+	for (uint32_t id = 0; id < data->contexts.count; id++) {
+		if (!columns->of_context[id])
+			vec_push(&used, id);
 	}
 	vec_sort_with(&used, compare_contexts, grouping);
 	vec_each(id, &used) {

@@ -49,27 +49,39 @@ void pp_explain_unreadable(const char *path, struct op_error *err)
 			     path);
 }
 
-void pp_explain_runs(const struct db_data *data, const struct op_notifier *notifier)
+struct db_run pp_runs_sum(const struct db_data *data)
 {
-	OP_CLEANUP(op_strings_free) op_strings sentences = { 0 };
-	struct db_run sum = { .finished = true };
+	struct db_run sum = { .finished = true,
+			      .start_unix_ns =
+				      data->runs.count ? data->runs.items[0].start_unix_ns : 0 };
 
 	vec_each(run, &data->runs) {
 		sum.samples += run->samples;
+		sum.stacks += run->stacks;
+		sum.complete_stacks += run->complete_stacks;
 		sum.duration_ns += run->duration_ns;
 		sum.finished &= run->finished;
 		for (size_t i = 0; i < DB_LOSS_COUNT; i++)
 			sum.lost[i] += run->lost[i];
+	}
+	return sum;
+}
+
+void pp_explain_runs(const struct db_data *data, const struct op_notifier *notifier)
+{
+	OP_CLEANUP(op_strings_free) op_strings sentences = { 0 };
+	struct db_run sum = pp_runs_sum(data);
+
+	vec_each(run, &data->runs) {
 		vec_each(note, &run->notes) {
 			if (!op_strings_contain(&sentences, *note))
 				vec_push(&sentences, xstrdup(*note));
 		}
 	}
 	if (!sum.finished)
-		vec_push(&sentences,
-			 op_format("the recording is still going on, or was cut off; this "
-				   "is its first %.1f s",
-				   op_seconds(sum.duration_ns)));
+		vec_push(&sentences, op_format("the recording is still going on, or was cut off; "
+					       "this is its first %.1f s",
+					       op_seconds(sum.duration_ns)));
 	db_run_describe_losses(&sum, &sentences);
 	vec_each(sentence, &sentences)
 		op_notify(notifier, "warning: %s", *sentence);
@@ -78,19 +90,15 @@ void pp_explain_runs(const struct db_data *data, const struct op_notifier *notif
 static char *describe_recording(const struct db_data *data)
 {
 	OP_CLEANUP(op_strings_free) op_strings events = { 0 };
-	uint64_t duration_ns = 0, samples = 0;
+	struct db_run sum = pp_runs_sum(data);
 
 	vec_each(event, &data->events)
 		vec_push(&events, op_format("%s:%" PRIu64, event->name, event->count));
-	vec_each(run, &data->runs) {
-		duration_ns += run->duration_ns;
-		samples += run->samples;
-	}
 
 	OP_AUTO_FREE char *list = op_strings_join(&events, ", ");
 
-	return op_format("%" PRIu64 " sample%s of %s in %.3f s", samples, op_plural(samples), list,
-			 op_seconds(duration_ns));
+	return op_format("%" PRIu64 " sample%s of %s in %.3f s", sum.samples,
+			 op_plural(sum.samples), list, op_seconds(sum.duration_ns));
 }
 
 static const char *missing_separation(const struct db_data *data, const struct pp_spec *spec)

@@ -13,4 +13,7 @@ void pp_explain_runs(const struct db_data *data, const struct op_notifier *notif
 void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, bool had_counts,
 			struct op_error *err);
 
+/* The figures of all runs together. It owns nothing. */
+struct db_run pp_runs_sum(const struct db_data *data);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "libdb/session/directory.h"
 #include "libdb/session/reader.h"
+#include "libdb/stacks.h"
 #include "libop/base/file.h"
 #include "libop/settings/paths.h"
 #include "libpp/select/explain.h"
@@ -12,6 +13,7 @@ struct chooser {
 	const struct pp_spec *spec;
 	const char *root;
 	bool exclude_dependent;
+	bool wants_calls;
 	bool had_counts; /* before any were dropped */
 };
 
@@ -50,8 +52,8 @@ static bool read_session(struct pp_selection *selection, struct chooser *chooser
 
 	if (is_path)
 		vec_push(&selection->session_dirs, concat(path, "/../..", NULL));
-	if (db_session_read(path, &(struct db_filter){ wants_file, chooser }, &selection->data,
-			    notifier, err))
+	if (db_session_read(path, &(struct db_filter){ wants_file, chooser, chooser->wants_calls },
+			    &selection->data, notifier, err))
 		return true;
 	pp_explain_unreadable(path, err);
 	return false;
@@ -80,38 +82,79 @@ static bool read_sessions(struct pp_selection *selection, struct chooser *choose
 	return true;
 }
 
+struct verdicts {
+	const struct chooser *chooser;
+	const struct db_data *data;
+	struct pp_image_verdict *of_image;
+	bool *of_context;
+};
+
+static void judge(struct verdicts *verdicts)
+{
+	const struct chooser *chooser = verdicts->chooser;
+	const struct db_data *data = verdicts->data;
+	OP_AUTO_FREE bool *events = XCNEWVEC(bool, data->events.count);
+
+	for (size_t i = 0; i < data->images.count; i++)
+		verdicts->of_image[i] = pp_spec_judge_image(chooser->spec, chooser->root,
+							    &data->images.items[i].key);
+	for (size_t i = 0; i < data->events.count; i++)
+		events[i] = pp_spec_selects_event(chooser->spec, &data->events.items[i]);
+	for (size_t i = 0; i < data->contexts.count; i++)
+		verdicts->of_context[i] =
+			events[data->contexts.items[i].event] &&
+			pp_spec_selects_context(chooser->spec, &data->contexts.items[i]);
+}
+
+static bool is_selected(const struct verdicts *verdicts, uint32_t context, uint32_t image)
+{
+	uint32_t application = verdicts->data->contexts.items[context].application;
+
+	return verdicts->of_context[context] &&
+	       pp_verdicts_select(verdicts->of_image[application], verdicts->of_image[image]) &&
+	       (!verdicts->chooser->exclude_dependent || application == image);
+}
+
+/* A stack goes with its sample. */
+static void drop_unselected_stacks(struct db_data *data, const struct verdicts *verdicts)
+{
+	size_t kept = 0;
+
+	vec_each(stack, &data->stacks) {
+		if (verdicts->chooser->wants_calls &&
+		    is_selected(verdicts, stack->context, data->nodes.items[stack->node].image))
+			data->stacks.items[kept++] = *stack;
+	}
+	data->stacks.count = kept;
+	db_data_normalize_stacks(data);
+	op_index_free(&data->node_index);
+}
+
 /* Returns whether any are left. */
 static bool drop_unselected(struct db_data *data, struct chooser *chooser)
 {
-	OP_AUTO_FREE struct pp_image_verdict *verdicts =
+	OP_AUTO_FREE struct pp_image_verdict *of_image =
 		XCNEWVEC(struct pp_image_verdict, data->images.count);
-	OP_AUTO_FREE bool *events = XCNEWVEC(bool, data->events.count);
+	OP_AUTO_FREE bool *of_context = XCNEWVEC(bool, data->contexts.count);
+	struct verdicts verdicts = { chooser, data, of_image, of_context };
 	bool any = false;
 
-	for (size_t i = 0; i < data->images.count; i++)
-		verdicts[i] = pp_spec_judge_image(chooser->spec, chooser->root,
-						  &data->images.items[i].key);
-	for (size_t i = 0; i < data->events.count; i++)
-		events[i] = pp_spec_selects_event(chooser->spec, &data->events.items[i]);
+	judge(&verdicts);
 	for (uint32_t id = 0; id < data->images.count; id++) {
 		struct db_image *image = &data->images.items[id];
 		size_t kept = 0;
 
 		chooser->had_counts |= image->counts.count > 0;
 		vec_each(count, &image->counts) {
-			const struct db_context *context = &data->contexts.items[count->context];
-
-			if (events[context->event] &&
-			    pp_spec_selects_context(chooser->spec, context) &&
-			    pp_verdicts_select(verdicts[context->application], verdicts[id]) &&
-			    (!chooser->exclude_dependent || context->application == id))
+			if (is_selected(&verdicts, count->context, id))
 				image->counts.items[kept++] = *count;
 		}
 		image->counts.count = kept;
 		db_image_normalize(image);
 		any |= kept > 0;
 	}
-	return any;
+	drop_unselected_stacks(data, &verdicts);
+	return any || data->stacks.count;
 }
 
 bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
@@ -119,9 +162,11 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	       struct op_error *err)
 {
 	*selection = (struct pp_selection){ .merge = options->merge,
+					    .exclude_dependent = options->exclude_dependent,
 					    .root = xstrdup(spec->archive ?: options->root) };
 
-	struct chooser chooser = { spec, selection->root, options->exclude_dependent, false };
+	struct chooser chooser = { spec, selection->root, options->exclude_dependent,
+				   options->wants_calls };
 
 	vec_push(&selection->session_dirs,
 		 choose_session_dir(spec, options->session_dir, notifier));

@@ -10,12 +10,14 @@ struct pp_select_options {
 	const char *root;	 /* in front of the paths of binaries; "" for none */
 	unsigned int merge;
 	bool exclude_dependent;
+	bool wants_calls; /* else stacks and arcs are left out */
 };
 
 struct pp_selection {
 	struct db_data data; /* holds the selected counts only */
 	struct pp_columns columns;
 	unsigned int merge;
+	bool exclude_dependent;
 	char *root;
 	op_strings session_dirs; /* whose stores may hold copies of the binaries */
 };

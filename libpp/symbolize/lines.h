@@ -1,25 +1,11 @@
-/* Source lines from DWARF, through libdw: one sweep, and only over the units that were sampled. */
-#ifndef PP_LINES_H
-#define PP_LINES_H
+/* Source lines and inlined calls from DWARF: one sweep, and only over the units that were sampled.
+ */
+#ifndef PP_SYMBOLIZE_LINES_H
+#define PP_SYMBOLIZE_LINES_H
 
-#include <elfutils/libdw.h>
+#include "libpp/symbolize/units.h"
 
-#include "libop/base/pool.h"
-
-struct pp_line {
-	const char *file; /* pooled; NULL if there is no information */
-	uint32_t number;
-};
-
-struct pp_line_query {
-	uint64_t vma;
-	bool is_entry; /* of a function: of several lines there, its own rather than the last */
-	struct pp_line *answer;
-};
-
-typedef VEC(struct pp_line_query) pp_line_queries;
-
-/* Sorts the queries. Those with no line keep the answer that they had. */
-void pp_lines_resolve(Dwarf *dwarf, pp_line_queries *queries, struct op_pool *pool);
+/* Sorts the queries. Returns how many units' inlines are missing, since their .dwo files are. */
+size_t pp_lines_resolve(Dwarf *dwarf, pp_queries *queries, struct op_pool *pool);
 
 #endif

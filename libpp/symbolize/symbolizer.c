@@ -91,31 +91,45 @@ static void name_from_file(struct pp_resolved *resolved, const struct pp_code_fi
 	}
 }
 
-static void find_lines(struct pp_resolved *resolved, Dwarf *dwarf, uint64_t bias,
-		       enum pp_line_detail detail, struct op_pool *pool)
+static void find_lines(struct pp_resolved *resolved, struct pp_code_file *file,
+		       enum pp_line_detail detail, const struct op_notifier *notifier,
+		       struct op_pool *pool)
 {
-	pp_line_queries queries = { 0 };
+	pp_queries queries = { 0 };
+	uint64_t bias;
+	Dwarf *dwarf = pp_code_file_dwarf(file, &bias, notifier);
 
+	if (!dwarf)
+		return;
 	vec_each(symbol, &resolved->symbols) {
-		if (symbol->is_in_file)
+		if (detail != PP_NO_LINES && symbol->is_in_file)
 			vec_push(&queries,
-				 (struct pp_line_query){ symbol->vma + bias, true, &symbol->line });
+				 (struct pp_query){ symbol->vma + bias, true, &symbol->line });
 	}
-	vec_each(place, &resolved->places) {
-		if (detail == PP_ALL_LINES && place->is_in_file)
-			vec_push(&queries,
-				 (struct pp_line_query){ place->vma + bias, false, &place->line });
+	for (size_t i = 0; i < resolved->places.count; i++) {
+		struct pp_place *place = &resolved->places.items[i];
+		struct pp_query query = { place->vma + bias, false,
+					  detail == PP_ALL_LINES ? &place->line : NULL,
+					  resolved->inlines.count ? &resolved->inlines.items[i]
+								  : NULL };
+
+		if (place->is_in_file && (query.line || query.inlines))
+			vec_push(&queries, query);
 	}
-	pp_lines_resolve(dwarf, &queries, pool);
+	if (pp_lines_resolve(dwarf, &queries, pool))
+		op_notify(notifier,
+			  "warning: some .dwo files of %s are missing, so their inlined functions "
+			  "are not shown",
+			  file->binary.file->path);
 	vec_free(&queries);
 }
 
 void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
-		struct pp_finder *finder, enum pp_line_detail lines, struct op_pool *pool)
+		struct pp_finder *finder, enum pp_line_detail lines, bool inlines,
+		struct op_pool *pool)
 {
 	OP_CLEANUP(pp_code_file_close) struct pp_code_file file;
 	const struct pp_binary *binary = &file.binary;
-	uint64_t bias = 0;
 
 	keep_distinct(resolved);
 	vec_each(place, &resolved->places)
@@ -128,11 +142,10 @@ void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 		name_from_file(resolved, &file, pool);
 	name_from_session(resolved, image, pool);
 
-	Dwarf *dwarf =
-		lines == PP_NO_LINES ? NULL : pp_code_file_dwarf(&file, &bias, finder->notifier);
-
-	if (dwarf)
-		find_lines(resolved, dwarf, bias, lines, pool);
+	if (inlines)
+		vec_extend(&resolved->inlines, resolved->places.count);
+	if (inlines || lines != PP_NO_LINES)
+		find_lines(resolved, &file, lines, finder->notifier, pool);
 	if (binary->file && !binary->is_stored_copy) {
 		resolved->found_at = op_pool_intern(pool, binary->file->path);
 		resolved->mtime = OP_MAX(image->mtime, (uint64_t)binary->file->status.st_mtime);
@@ -141,6 +154,9 @@ void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 
 void pp_resolved_free(struct pp_resolved *resolved)
 {
+	vec_each(chain, &resolved->inlines)
+		vec_free(chain);
+	vec_free(&resolved->inlines);
 	vec_free(&resolved->places);
 	vec_free(&resolved->symbols);
 }

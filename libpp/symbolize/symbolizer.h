@@ -4,6 +4,7 @@
 
 #include "libpp/symbolize/finder.h"
 #include "libpp/symbolize/lines.h"
+#include "libpp/symbolize/units.h"
 
 struct pp_symbol {
 	const char *name; /* pooled and still mangled; NULL for an image's unnamed code */
@@ -24,8 +25,9 @@ struct pp_place {
 struct pp_resolved {
 	VEC(struct pp_place) places; /* by offset */
 	VEC(struct pp_symbol) symbols;
-	const char *found_at; /* pooled; NULL if no file was found, or only the session's copy */
-	uint64_t mtime;	      /* of the binary; 0 if not known */
+	VEC(pp_inlines) inlines; /* by place, if they were asked for */
+	const char *found_at;	 /* pooled; NULL if no file was found, or only the session's copy */
+	uint64_t mtime;		 /* of the binary; 0 if not known */
 };
 
 enum pp_line_detail {
@@ -42,7 +44,8 @@ static inline void pp_resolved_ask(struct pp_resolved *resolved, uint64_t offset
 
 /* Opens the image's files, and closes them again. */
 void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
-		struct pp_finder *finder, enum pp_line_detail lines, struct op_pool *pool);
+		struct pp_finder *finder, enum pp_line_detail lines, bool inlines,
+		struct op_pool *pool);
 void pp_resolved_free(struct pp_resolved *resolved);
 
 /* The offset must have been asked for. */
@@ -50,6 +53,15 @@ static inline const struct pp_place *pp_resolved_place(const struct pp_resolved 
 						       uint64_t offset)
 {
 	return &resolved->places.items[vec_upper_bound(&resolved->places, offset, offset) - 1];
+}
+
+static inline const pp_inlines *pp_resolved_inlines(const struct pp_resolved *resolved,
+						    const struct pp_place *place)
+{
+	static const pp_inlines none;
+
+	return resolved->inlines.count ? &resolved->inlines.items[place - resolved->places.items]
+				       : &none;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "libpp/model/call_graph.h"
 #include "libpp/text/preamble.h"
 #include "libpp/text/report.h"
 #include "libpp/text/table.h"
@@ -42,6 +43,15 @@ static bool has_several_applications(const struct pp_symbols *symbols, size_t co
 	return false;
 }
 
+static bool has_foreign_end(const pp_arcs *arcs)
+{
+	vec_each(arc, arcs) {
+		if (arc->end->image != arc->end->application)
+			return true;
+	}
+	return false;
+}
+
 static void choose_fields(struct writer *writer)
 {
 	writer->vma_digits = 8;
@@ -50,7 +60,9 @@ static void choose_fields(struct writer *writer)
 			continue;
 		if (row->symbol.vma > UINT32_MAX)
 			writer->vma_digits = 16;
-		writer->show_image |= row->image != row->application;
+		writer->show_image |= row->image != row->application ||
+				      has_foreign_end(&row->callers) ||
+				      has_foreign_end(&row->callees);
 	}
 	for (size_t i = 0; i < pp_column_count(writer->profile); i++)
 		writer->show_application |= has_several_applications(writer->symbols, i);
@@ -139,26 +151,65 @@ static void write_details(struct pp_table *table, const struct writer *writer,
 	}
 }
 
+static void write_row(struct pp_table *table, const struct writer *writer,
+		      const struct pp_symbol_row *row, struct measure measure, const char *suffix)
+{
+	OP_AUTO_FREE char *name = concat(row->name, suffix, NULL);
+
+	write_measure(table, writer, measure);
+	if (writer->show_image)
+		write_image(table, writer, PP_FIELD_IMAGE, row->image);
+	if (writer->show_application)
+		write_image(table, writer, PP_FIELD_APPLICATION, row->application);
+	pp_table_text(table, PP_FIELD_SYMBOL, name);
+	pp_table_end_row(table);
+}
+
+/* Callers rise towards their entry, and callees fall away from it. */
+static void write_arcs(struct pp_table *table, const struct writer *writer, const pp_arcs *arcs,
+		       bool are_callers)
+{
+	OP_AUTO_FREE uint64_t *running = XCNEWVEC(uint64_t, pp_column_count(writer->profile));
+	OP_AUTO_FREE uint64_t *sums = XCNEWVEC(uint64_t, pp_column_count(writer->profile));
+	size_t shown =
+		pp_arcs_shown(writer->profile, arcs, writer->style->threshold, are_callers, sums);
+
+	for (size_t i = 0; i < shown; i++) {
+		const struct pp_arc *arc = &arcs->items[are_callers ? shown - 1 - i : i];
+		const struct pp_symbol *symbol = &arc->end->symbol;
+
+		pp_table_indent(table);
+		write_row(table, writer, arc->end,
+			  (struct measure){ symbol->vma, symbol->line, arc->counts,
+					    writer->style->global_percent ? writer->symbols->totals
+									  : sums,
+					    running },
+			  arc->is_self ? " [self]" : "");
+	}
+}
+
 static void write_rows(struct pp_table *table, void *context)
 {
 	const struct writer *writer = context;
 	OP_AUTO_FREE uint64_t *running = XCNEWVEC(uint64_t, pp_column_count(writer->profile));
+	bool is_graph = writer->symbols->ends.count;
 
 	if (!writer->style->no_header)
 		write_headings(table, writer);
+	if (is_graph)
+		pp_table_rule(table);
 	vec_each(row, &writer->symbols->rows) {
 		if (!is_listed(writer, row))
 			continue;
-		write_measure(table, writer,
-			      (struct measure){ row->symbol.vma, row->symbol.line, row->counts,
-						writer->symbols->totals, running });
-		if (writer->show_image)
-			write_image(table, writer, PP_FIELD_IMAGE, row->image);
-		if (writer->show_application)
-			write_image(table, writer, PP_FIELD_APPLICATION, row->application);
-		pp_table_text(table, PP_FIELD_SYMBOL, row->name);
-		pp_table_end_row(table);
+		write_arcs(table, writer, &row->callers, true);
+		write_row(table, writer, row,
+			  (struct measure){ row->symbol.vma, row->symbol.line, row->counts,
+					    writer->symbols->totals, running },
+			  "");
 		write_details(table, writer, row);
+		write_arcs(table, writer, &row->callees, false);
+		if (is_graph)
+			pp_table_rule(table);
 	}
 }
 

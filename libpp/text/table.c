@@ -5,6 +5,7 @@
 #include "libop/base/memory.h"
 
 #define GAP 2
+#define RULE_WIDTH 79
 
 /* On a terminal, one very long name must not push every row's symbol off the screen. */
 #define MAX_FITTED_WIDTH 40
@@ -98,4 +99,11 @@ void pp_table_end_row(struct pp_table *table)
 	if (!table->measuring)
 		fputc('\n', table->out->file);
 	table->owed_blanks = 0;
+}
+
+void pp_table_rule(struct pp_table *table)
+{
+	for (int i = 0; i < RULE_WIDTH && !table->measuring; i++)
+		fputc('-', table->out->file);
+	pp_table_end_row(table);
 }

@@ -39,4 +39,6 @@ void pp_table_percent(struct pp_table *table, enum pp_field field, double percen
 void pp_table_indent(struct pp_table *table);
 void pp_table_end_row(struct pp_table *table);
 
+void pp_table_rule(struct pp_table *table);
+
 #endif

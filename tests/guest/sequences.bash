@@ -78,8 +78,9 @@ test_a_driver_that_is_loaded_later() {
 	matches "$report" ' (hello_init|init_module|/helloworld)'
 	for name in heavy:hot light:cool; do
 		line=$(grep -n "the ${name#*:} line" "$top/tests/modules/helloworld.c")
-		has "$(grep -A 2 " ${name%:*}$" report.txt | tail -n 1)" "helloworld.c:${line%%:*}"
+		has "$(sed -n "/ ${name%:*}$/,/^[^ ]/p" report.txt)" "helloworld.c:${line%%:*}"
 	done
+	matches "$(opreport -c lib-image:/helloworld)" $'hello_burn\n[0-9][^\n]* heavy\n'
 	[[ $(opreport image:/helloworld -g -d -l -p "$VM_MODULES") == "$report" ]]
 }
 
@@ -120,4 +121,29 @@ test_both_sources_give_the_same_profile_of_one_run() {
 	has_known_ratio --session-dir=oprofile_data
 	theirs=$(opreport --session-dir=oprofile_data -x | samples_of spin)
 	between "$((theirs * 11 * 8 / 100))" "$(opreport --session-dir=$DIR -x | samples_of spin)" "$((theirs * 11 * 12 / 100))"
+}
+
+test_a_refused_size_does_not_stay_and_a_user_falls_back_to_perf_events() {
+	has "$(opcontrol --start --source=driver --buffer-size=50000000 2>&1 || true)" 'too much memory'
+	[[ $(</dev/oprofile/buffer_size) == 131072 ]]
+	echo 1000 >/dev/oprofile/buffer_watershed
+	opcontrol --start --buffer-size=200000
+	[[ $(cat /dev/oprofile/buffer_{size,watershed} | xargs) == '200000 1000' ]]
+	opcontrol --shutdown
+	echo 0 >/proc/sys/kernel/perf_event_paranoid
+	as_user operf --source=auto --system-wide 2>errors &
+	eventually grep -q 'Profiler started' errors
+	has "$(<errors)" 'no permission to use the driver at /dev/oprofile; using perf_events'
+}
+
+test_stacks_join_their_kernel_and_user_halves_through_both_sources() {
+	for source in driver perf; do
+		opcontrol --start --source=$source --callgraph=200 --event=TIMER:2000003
+		"$tools/tests/tools/chains" all 0.25
+		opcontrol --shutdown
+		has_known_chains "$(opstack --format=folded chains)"
+		matches "$(opstack --format=folded chains)" ';main;in_kernel;[^ ]*read;[^ ]*;vfs_read;'
+		has "$(opreport -c chains)" 'leaf [self]'
+		opcontrol --reset
+	done
 }

@@ -23,7 +23,7 @@ round() {
 		exec 7<&-
 		echo 1 >/dev/oprofile/enable
 	else
-		opcontrol --start --callgraph=64
+		opcontrol --start --callgraph=64 --event=TIMER --event=PAGE_FAULTS:100
 		reader=$(</var/lib/oprofile/lock)
 	fi
 	if [[ $module == oprofile_nmi ]]; then

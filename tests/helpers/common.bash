@@ -7,6 +7,7 @@ top=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 : "${OP_BUILD:=$top/build/dev}"
 programs=$top/tests/programs
 spin=$OP_BUILD/tests/tools/spin
+chains=$OP_BUILD/tests/tools/chains
 PATH=$OP_BUILD:$PATH
 # Apart from every status that the tools give.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99

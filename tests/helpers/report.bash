@@ -77,3 +77,23 @@ refuses() {
 	errors=$(grep -v '^op[a-z]*: Using ' <<<"$errors")
 	has "$errors" "$1" && lacks "$errors" $'\n'
 }
+
+# usage: only_chain FOLDED LEAF REGEX
+# Every sample that fell in LEAF itself has a stack that matches, and there are some.
+only_chain() {
+	local stacks
+	stacks=$(grep -E ";$2 [0-9]+$" <<<"$1") || fail "no sample in $2" "$1" || return
+	! grep -vE "^[^;]+;$3 [0-9]+$" <<<"$stacks" >&2 || fail "those stacks do not match $3"
+}
+
+# usage: has_known_chains FOLDED. Of tests/programs/chains.c.
+has_known_chains() {
+	local start='_start;[^;]*libc_start_main[^;]*;([^;]+;){1,2}main' libc='([^;]+;)+'
+	only_chain "$1" leaf "$start;outer;middle;leaf" &&
+		only_chain "$1" compare "$start;sorting;${libc}compare" &&
+		only_chain "$1" in_handler "$start;signalled;${libc}on_signal;in_handler" &&
+		only_chain "$1" in_thread "([^;]+;){2,3}thread_main;in_thread" &&
+		only_chain "$1" bottom "$start;(recurse;){100}bottom" &&
+		lacks "$(grep -E 'in_thread|on_signal' <<<"$1")" truncated &&
+		matches "$1" ';main;reading_clock;[^; ]*clock_gettime[^;]*;'
+}

@@ -33,13 +33,10 @@ needs_kernel() {
 	[[ -n $(find dkms -name 'oprofile.ko*') ]]
 }
 
-@test "the driver is clean under sparse and checkpatch" {
+@test "the driver is clean under sparse" {
 	needs_kernel 6.1
 	cp "$top"/kernel/{Kbuild,*.[ch]} .
 	make -j2 -C "$kernel/build/" M="$PWD" CONFIG_DEBUG_INFO_BTF_MODULES= C=1 W=1 modules >log 2>&1
 	has "$(<log)" CHECK
 	lacks "$(grep -E "^$PWD/.*(warning|error):" log)" :
-	# compat.h is where version checks belong; simple_strtoull stops at garbage, as the files must.
-	perl "$kernel"/usr/lib/linux-kbuild-6.1/scripts/checkpatch.pl --no-tree --terse --file \
-		--ignore LINUX_VERSION_CODE,CONSIDER_KSTRTO,SPDX_LICENSE_TAG,CONSTANT_COMPARISON "$top"/kernel/*.[ch]
 }

@@ -1,0 +1,143 @@
+#include "libpp/html/sources.h"
+
+#include <inttypes.h>
+
+#include "libpp/export/escape.h"
+
+#define CONTEXT_LINES 5
+#define MAX_LINE_BYTES 400
+#define TAB_WIDTH 8
+
+struct mark {
+	const char *file;
+	uint32_t line;
+	uint32_t function;
+	uint64_t self;
+	uint64_t total;
+	size_t last_stack;
+};
+
+struct marks {
+	VEC(struct mark) list; /* at first, by frame */
+	size_t stack_number;
+};
+
+static void add_stack(void *context, const struct pp_stack *stack)
+{
+	struct marks *marks = context;
+
+	marks->stack_number++;
+	for (size_t i = 0; i < stack->depth; i++) {
+		struct mark *mark = &marks->list.items[stack->frames[i]];
+
+		mark->total += mark->last_stack == marks->stack_number ? 0 : stack->count;
+		mark->last_stack = marks->stack_number;
+	}
+	marks->list.items[stack->frames[stack->depth - 1]].self += stack->count;
+}
+
+/* Equal paths are one string. */
+static int compare_marks(const void *left, const void *right)
+{
+	const struct mark *a = left, *b = right;
+
+	return OP_COMPARE((uintptr_t)a->file, (uintptr_t)b->file) ?: OP_COMPARE(a->line, b->line);
+}
+
+static void gather(struct marks *marks, const struct pp_stacks *stacks)
+{
+	size_t kept = 0;
+
+	for (uint32_t frame = 0; frame < stacks->frames.count; frame++)
+		vec_push(&marks->list, (struct mark){ pp_function_of(stacks, frame)->line.file,
+						      pp_line_in_function(stacks, frame),
+						      stacks->frames.items[frame].function });
+	pp_stacks_each(stacks, add_stack, marks);
+	vec_each(mark, &marks->list) {
+		if (mark->file && mark->line && mark->total)
+			marks->list.items[kept++] = *mark;
+	}
+	marks->list.count = kept;
+	vec_sort(&marks->list, compare_marks);
+}
+
+static void put_text_line(FILE *file, const char *text, size_t length)
+{
+	char shown[MAX_LINE_BYTES + TAB_WIDTH + 1];
+	size_t width = 0;
+
+	for (size_t i = 0; i < length && width < MAX_LINE_BYTES; i++) {
+		if (text[i] == '\t') {
+			do
+				shown[width++] = ' ';
+			while (width % TAB_WIDTH);
+		} else if (text[i] != '\r') {
+			shown[width++] = text[i];
+		}
+	}
+	shown[width] = '\0';
+	pp_put_json(file, shown);
+}
+
+/* The marks are those of one file. */
+static void put_excerpts(FILE *file, const op_bytes *text, const struct mark *mark,
+			 const struct mark *end)
+{
+	const char *line = (const char *)text->items, *text_end = line + text->count,
+		   *separator = "";
+
+	for (uint32_t number = 1; line < text_end; number++) {
+		const char *line_end = memchr(line, '\n', (size_t)(text_end - line)) ?: text_end;
+
+		while (mark < end && mark->line + CONTEXT_LINES < number)
+			mark++;
+		if (mark < end && number + CONTEXT_LINES >= mark->line) {
+			fprintf(file, "%s\"%u\":", separator, number);
+			put_text_line(file, line, (size_t)(line_end - line));
+			separator = ",";
+		}
+		line = line_end + 1;
+	}
+}
+
+static void put_file(FILE *file, const struct pp_stacks *stacks,
+		     const struct pp_source_search *search, const struct mark *first,
+		     const struct mark *end)
+{
+	OP_CLEANUP(pp_source_file_free) struct pp_source_file source = { 0 };
+	uint64_t built =
+		stacks->profile->images.items[stacks->functions.items[first->function].image].mtime;
+	struct op_error err;
+	bool found = pp_source_file_read(&source, first->file, search, &err);
+
+	fputs("{\"file\":", file);
+	pp_put_json(file, first->file);
+	fprintf(file, ",\"isNewer\":%d,\"text\":{",
+		found && built && (uint64_t)source.status.st_mtime > built);
+	if (found)
+		put_excerpts(file, &source.text, first, end);
+	fputs("}}", file);
+}
+
+void pp_put_html_sources(FILE *file, const struct pp_stacks *stacks,
+			 const struct pp_source_search *search)
+{
+	struct marks marks = { 0 };
+
+	gather(&marks, stacks);
+	fputs("\"lines\":[", file);
+	vec_each(mark, &marks.list)
+		fprintf(file, "%s[%u,%u,%" PRIu64 ",%" PRIu64 "]",
+			mark == marks.list.items ? "" : ",", mark->function, mark->line, mark->self,
+			mark->total);
+	fputs("],\n\"sources\":[", file);
+	for (size_t first = 0, end = 0; first < marks.list.count; first = end) {
+		while (end < marks.list.count &&
+		       marks.list.items[end].file == marks.list.items[first].file)
+			end++;
+		fputs(first ? ",\n" : "", file);
+		put_file(file, stacks, search, marks.list.items + first, marks.list.items + end);
+	}
+	fputs("],\n", file);
+	vec_free(&marks.list);
+}

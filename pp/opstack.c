@@ -1,0 +1,129 @@
+/* opstack: call stacks as a tree, a flame graph, or for other tools. */
+#include "libop/settings/recording.h"
+#include "libpp/export/callgrind.h"
+#include "libpp/export/folded.h"
+#include "libpp/export/pprof.h"
+#include "libpp/export/svg.h"
+#include "libpp/text/tree_text.h"
+#include "pp/common.h"
+
+#define DEFAULT_TREE_THRESHOLD 0.5
+
+enum format {
+	FORMAT_TEXT,
+	FORMAT_FOLDED,
+	FORMAT_SVG,
+	FORMAT_PPROF,
+	FORMAT_CALLGRIND,
+};
+
+struct opstack {
+	struct common common;
+	struct pp_tree_options tree;
+	enum format format;
+	const char *focus;
+	const char *output_file;
+};
+
+struct typed {
+	const char *format;
+	const char *depth;
+	bool no_inline;
+};
+
+static bool settle_options(struct opstack *program, const struct typed *typed, struct op_error *err)
+{
+	static const char *const formats[] = {
+		"text", "folded", "svg", "pprof", "callgrind", NULL
+	};
+	struct common *common = &program->common;
+	int format = cli_parse_choice("--format", typed->format ?: "text", formats, err);
+
+	if (format < 0 || (typed->depth && !op_setting_number("--depth", typed->depth, UINT32_MAX,
+							      &program->tree.max_depth, err)))
+		return false;
+	program->format = (enum format)format;
+
+	bool has_lines = format == FORMAT_PPROF || format == FORMAT_CALLGRIND;
+
+	if (has_lines && (program->tree.bottom_up || typed->depth || common->has_threshold))
+		return op_fail(err,
+			       "--format=%s holds whole stacks; leave out --bottom-up, --depth and "
+			       "--threshold",
+			       formats[format]);
+	if (format == FORMAT_PPROF && !program->output_file && isatty(STDOUT_FILENO))
+		return op_fail(err, "--format=pprof is not text; give a file with -o");
+	program->tree.threshold = common->has_threshold || format != FORMAT_TEXT
+					  ? common->threshold
+					  : DEFAULT_TREE_THRESHOLD;
+	program->tree.with_applications = format != FORMAT_TEXT || !program->tree.bottom_up;
+	common->symbols.naming.inlines = !typed->no_inline;
+	common->symbols.naming.lines = has_lines ? PP_ALL_LINES : PP_NO_LINES;
+	return true;
+}
+
+static bool parse_words(struct opstack *program, int argc, char **argv, struct op_error *err)
+{
+	struct typed typed = { 0 };
+	/* clang-format off */
+	const struct cli_option own[] = {
+		{ "bottom-up", 'b', NULL, "start from where the samples fell, and show the callers",
+		  .flag = &program->tree.bottom_up },
+		{ "focus", 0, "REGEX", "only the stacks through a function that matches",
+		  .value = &program->focus },
+		{ "depth", 0, "N", "show this many levels of calls", .value = &typed.depth },
+		{ "no-inline", 0, NULL, "give inlined functions no frames", .flag = &typed.no_inline },
+		{ "format", 0, "NAME", "text (default), folded, svg, pprof or callgrind",
+		  .value = &typed.format },
+		{ "output-file", 'o', "FILE", "write there, not to standard output",
+		  .value = &program->output_file },
+		{ 0 },
+	};
+	/* clang-format on */
+
+	return common_parse(&program->common, own, COMMON_THRESHOLD | COMMON_DEMANGLE, argc, argv,
+			    err) &&
+	       (program->common.cli.answered || settle_options(program, &typed, err));
+}
+
+static void write_tree(const struct opstack *program, const struct pp_stacks *stacks)
+{
+	OP_CLEANUP(pp_tree_free) struct pp_tree tree;
+	const struct pp_output out = pp_output_on(stdout);
+
+	pp_tree_build(&tree, stacks, &program->tree);
+	if (program->format == FORMAT_FOLDED)
+		pp_write_folded(stdout, &tree);
+	else if (program->format == FORMAT_SVG)
+		pp_write_svg(stdout, &tree, NULL);
+	else
+		pp_write_tree(&out, &tree, program->tree.bottom_up);
+}
+
+static bool run(struct opstack *program, struct op_error *err)
+{
+	OP_CLEANUP(pp_stacks_free) struct pp_stacks stacks = { 0 };
+
+	if (!common_load_stacks(&program->common, &stacks, err) ||
+	    (program->focus && !pp_stacks_focus(&stacks, program->focus, err)) ||
+	    !common_redirect(program->output_file, err))
+		return false;
+	if (program->format == FORMAT_PPROF)
+		return pp_write_pprof(stdout, &stacks, err);
+	if (program->format == FORMAT_CALLGRIND)
+		pp_write_callgrind(stdout, &stacks);
+	else
+		write_tree(program, &stacks);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	struct opstack program = { 0 };
+	struct op_error err;
+	bool ok = parse_words(&program, argc, argv, &err) &&
+		  (program.common.cli.answered || run(&program, &err));
+
+	common_free(&program.common);
+	return cli_finish(ok, &err);
+}
