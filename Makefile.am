@@ -72,6 +72,7 @@ libimage_a_SOURCES = \
 	libimage/debug_file.c libimage/debug_file.h \
 	libimage/dwarf.c libimage/dwarf.h \
 	libimage/elf_file.c libimage/elf_file.h \
+	libimage/functions.c libimage/functions.h \
 	libimage/segments.c libimage/segments.h \
 	libimage/vmlinux.c libimage/vmlinux.h
 

@@ -4,12 +4,8 @@
 #define IMAGE_CFI_H
 
 #include "libimage/dwarf.h"
+#include "libimage/functions.h"
 #include "libimage/segments.h"
-
-struct image_range {
-	uint64_t start;
-	uint64_t end;
-};
 
 struct image_cfi {
 	struct image_file *file;
@@ -17,8 +13,7 @@ struct image_cfi {
 	struct image_dwarf debug;
 	Dwarf_CFI *debug_frame;
 	image_segments segments;
-	VEC(struct image_range)
-	stubs; /* the PLT's sections, for which some linkers write no rules */
+	image_ranges stubs; /* the PLT's sections, for which some linkers write no rules */
 	uint64_t entry;
 	bool is_go;
 };

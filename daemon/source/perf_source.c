@@ -83,6 +83,7 @@ static void ask_for_stacks(const struct perf_source *perf, struct perf_event_att
 {
 	if (perf->layout.max_frames) {
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+		attr->exclude_callchain_kernel = attr->exclude_kernel;
 		attr->sample_max_stack = perf->layout.max_frames;
 	}
 	if (perf->layout.arch) {

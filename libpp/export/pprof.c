@@ -108,6 +108,7 @@ static void put_functions(struct writer *writer)
 	for (size_t id = 0; id < writer->stacks->functions.count; id++) {
 		const struct pp_function *function = &writer->stacks->functions.items[id];
 		uint64_t name = add_string(writer, function->name);
+		OP_AUTO_FREE char *mangled = op_printable(function->mangled ?: "");
 
 		writer->application_names[id] = name;
 		if (function->is_application)
@@ -116,9 +117,7 @@ static void put_functions(struct writer *writer)
 		put_number(&writer->message, 2, name);
 		/* If the two names are equal, pprof cuts what looks like parameters out of them. */
 		put_number(&writer->message, 3,
-			   function->mangled && strcmp(function->mangled, function->name) != 0
-				   ? add_string(writer, function->mangled)
-				   : 0);
+			   strcmp(mangled, function->name) ? add_string(writer, mangled) : 0);
 		put_number(&writer->message, 4,
 			   function->line.file ? add_string(writer, function->line.file) : 0);
 		put_message(&writer->out, FUNCTION, &writer->message);

@@ -64,7 +64,7 @@ static const char *kind_of(const struct pp_stacks *stacks, const struct pp_funct
 {
 	if (function->is_application)
 		return "application";
-	if (!function->mangled)
+	if (function->is_nameless || !function->mangled)
 		return function->image == OP_NO_ID ? "cut" : "unnamed";
 	return pp_image_is_kernel(stacks->profile, function->image) ? "kernel" : "user";
 }

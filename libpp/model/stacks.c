@@ -100,6 +100,8 @@ static struct pp_span expand(struct builder *builder, uint32_t image, const stru
 			      : function_named(builder, image, symbol->name,
 					       symbol->line.file ? symbol->line : line);
 
+		stacks->functions.items[function].is_nameless =
+			!level && (!symbol->name || symbol->is_nameless);
 		vec_push(&stacks->expansions,
 			 add_frame(builder, (struct pp_frame){ function, level > 0, line }));
 	}

@@ -14,6 +14,7 @@ struct pp_function {
 	uint32_t image; /* OP_NO_ID for the root of cut stacks */
 	struct pp_line line;
 	bool is_application; /* no function, but the program that a stack ran in */
+	bool is_nameless;
 	bool is_focus;
 };
 

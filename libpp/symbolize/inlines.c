@@ -68,13 +68,33 @@ static void enter_function(void *context, struct pp_query *query)
 		query->inlines->count = 0;
 }
 
-static bool is_worth_entering(struct walk *walk, Dwarf_Die *die)
+/* A function that the compiler split in two shows as inlined into itself, at its own first line. */
+static bool is_part_of_caller(Dwarf_Die *die, Dwarf_Die *caller)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word call_line;
+	int first_line;
+
+	return caller &&
+	       !dwarf_formudata(dwarf_attr(die, DW_AT_call_line, &attribute), &call_line) &&
+	       !dwarf_decl_line(die, &first_line) && call_line == (Dwarf_Word)first_line &&
+	       name_of(die) == name_of(caller);
+}
+
+static void ignore(void *context, struct pp_query *query)
+{
+	(void)context, (void)query;
+}
+
+static bool is_worth_entering(struct walk *walk, Dwarf_Die *die, Dwarf_Die *caller)
 {
 	switch (dwarf_tag(die)) {
 	case DW_TAG_inlined_subroutine:
 		walk->die = die;
 		walk->found = (struct pp_inline){ 0 };
-		return pp_queries_within(die, walk->queries, add_inline, walk);
+		return pp_queries_within(die, walk->queries, ignore, NULL) &&
+		       (is_part_of_caller(die, caller) ||
+			pp_queries_within(die, walk->queries, add_inline, walk));
 	case DW_TAG_subprogram:
 		return pp_queries_within(die, walk->queries, enter_function, NULL) ||
 		       walk->is_thorough;
@@ -87,15 +107,17 @@ static bool is_worth_entering(struct walk *walk, Dwarf_Die *die)
 	}
 }
 
-static void walk_children(struct walk *walk, Dwarf_Die *parent, int nesting)
+static void walk_children(struct walk *walk, Dwarf_Die *parent, Dwarf_Die *caller, int nesting)
 {
 	Dwarf_Die die;
 
 	if (nesting > MAX_NESTING || dwarf_child(parent, &die))
 		return;
 	do {
-		if (is_worth_entering(walk, &die))
-			walk_children(walk, &die, nesting + 1);
+		if (is_worth_entering(walk, &die, caller))
+			walk_children(walk, &die,
+				      dwarf_tag(&die) == DW_TAG_lexical_block ? caller : &die,
+				      nesting + 1);
 	} while (!dwarf_siblingof(&die, &die));
 }
 
@@ -104,7 +126,7 @@ void pp_inlines_resolve(struct pp_unit *unit, pp_queries *queries, bool with_lin
 	struct walk walk = { unit, queries, with_lines };
 	size_t left = 0;
 
-	walk_children(&walk, &unit->tree, 0);
+	walk_children(&walk, &unit->tree, NULL, 0);
 
 	/* Lambdas and the methods of local types lie inside other functions, and inside types. */
 	vec_each(query, queries) {
@@ -114,5 +136,5 @@ void pp_inlines_resolve(struct pp_unit *unit, pp_queries *queries, bool with_lin
 	queries->count = left;
 	walk.is_thorough = true;
 	if (left)
-		walk_children(&walk, &unit->tree, 0);
+		walk_children(&walk, &unit->tree, NULL, 0);
 }

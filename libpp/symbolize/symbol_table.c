@@ -116,7 +116,7 @@ static int compare_symbols(const void *left, const void *right)
 	const struct pp_table_symbol *a = left, *b = right;
 
 	return OP_COMPARE(a->vma, b->vma) ?: OP_COMPARE(b->sized, a->sized) ?:
-	       OP_COMPARE(b->rank, a->rank) ?: strcmp(a->name, b->name);
+	       OP_COMPARE(b->rank, a->rank) ?: OP_COMPARE(strlen(a->name), strlen(b->name)) ?: strcmp(a->name, b->name);
 }
 
 static uint32_t innermost_covering(const struct pp_table_symbol *symbols, uint32_t from,

@@ -1,5 +1,8 @@
 #include "libpp/symbolize/symbolizer.h"
 
+#include <inttypes.h>
+
+#include "libimage/functions.h"
 #include "libimage/segments.h"
 #include "libimage/vmlinux.h"
 #include "libpp/symbolize/code_file.h"
@@ -91,6 +94,44 @@ static void name_from_file(struct pp_resolved *resolved, const struct pp_code_fi
 	}
 }
 
+static bool has_unnamed(const struct pp_resolved *resolved)
+{
+	vec_each(place, &resolved->places) {
+		if (place->symbol == UNNAMED && place->is_in_file)
+			return true;
+	}
+	return false;
+}
+
+/* Stripped code gets a row for each function, named by its address: "libfoo.so+0x1a40". */
+static void name_by_address(struct pp_resolved *resolved, const struct db_image *image,
+			    const struct image_file *file, struct op_pool *pool)
+{
+	image_ranges functions = { 0 };
+
+	image_functions_load(file, &functions);
+
+	OP_AUTO_FREE uint32_t *ids = XCNEWVEC(uint32_t, functions.count);
+
+	vec_each(place, &resolved->places) {
+		size_t after = place->symbol == UNNAMED && place->is_in_file
+				       ? vec_upper_bound(&functions, start, place->vma)
+				       : 0;
+		const struct image_range *range = after ? &functions.items[after - 1] : NULL;
+
+		if (!range || place->vma >= range->end)
+			continue;
+
+		OP_AUTO_FREE char *name =
+			op_format("%s+%#" PRIx64, lbasename(image->key.name), range->start);
+		struct pp_symbol symbol = { name, range->start, range->end - range->start,
+					    .is_in_file = true, .is_nameless = true };
+
+		place->symbol = symbol_once(resolved, &ids[after - 1], symbol, pool);
+	}
+	vec_free(&functions);
+}
+
 static void find_lines(struct pp_resolved *resolved, struct pp_code_file *file,
 		       enum pp_line_detail detail, const struct op_notifier *notifier,
 		       struct op_pool *pool)
@@ -141,6 +182,8 @@ void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 	if (file.layout.count)
 		name_from_file(resolved, &file, pool);
 	name_from_session(resolved, image, pool);
+	if (has_unnamed(resolved))
+		name_by_address(resolved, image, binary->file, pool);
 
 	if (inlines)
 		vec_extend(&resolved->inlines, resolved->places.count);

@@ -11,7 +11,8 @@ struct pp_symbol {
 	uint64_t vma;
 	uint64_t size;
 	struct pp_line line;
-	bool is_in_file; /* else the address is only an offset */
+	bool is_in_file;  /* else the address is only an offset */
+	bool is_nameless; /* its name is made from its address */
 };
 
 struct pp_place {

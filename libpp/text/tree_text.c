@@ -40,7 +40,8 @@ static void write_name(FILE *file, const struct pp_tree *tree, const struct pp_n
 	fputs(function->name, file);
 	if (node->is_inlined)
 		fputs(" (inlined)", file);
-	if (function->mangled && (!above || above->image != function->image))
+	if (function->mangled && !function->is_nameless &&
+	    (!above || above->image != function->image))
 		fprintf(file, "  [%s]", pp_function_image(tree->stacks, function));
 	fputc('\n', file);
 }

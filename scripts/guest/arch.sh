@@ -10,6 +10,9 @@ declare -A arch_meta_packages=(
 case $arch in
 amd64)
 	arch_qemu=(qemu-system-x86_64 -M pc -cpu qemu64)
+	# With a thread for each CPU, QEMU 7.2 can run stale code after the kernel has patched
+	# itself, and the guest dies of an int3 or hangs.
+	arch_tcg_threads=single
 	arch_virtio_bus=pci
 	arch_virtio_module=virtio_pci
 	arch_packages=guest
@@ -17,6 +20,7 @@ amd64)
 	;;
 arm64)
 	arch_qemu=(qemu-system-aarch64 -M virt -cpu cortex-a57)
+	arch_tcg_threads=multi
 	arch_virtio_bus=device
 	arch_virtio_module=virtio_mmio
 	arch_packages='guest guest-arm64'

@@ -35,7 +35,7 @@ make_qemu_command() {
 	if [[ -n $icount ]]; then
 		qemu+=(-accel tcg -icount 'shift=4,sleep=off')
 	else
-		qemu+=(-accel 'tcg,thread=multi')
+		qemu+=(-accel "tcg,thread=$arch_tcg_threads")
 	fi
 	add_port 1 stdout
 	add_port 2 stderr

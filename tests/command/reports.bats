@@ -119,3 +119,12 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	record ./program 0.2
 	matches "$(opannotate -s -x | grep 'hot line')" '^ +[0-9]+ [0-9.]{7} :'
 }
+
+@test "stripped code gets a row for each function, and no neighbour's name" {
+	build_spin program -Wl,--export-dynamic-symbol=light
+	address=$(nm program | awk '$3 == "heavy" { print $1 }')
+	strip program
+	record ./program 0.3
+	report=$(opreport -l)
+	is_three_to_one "$(samples_of "$(printf 'program+%#x' "0x$address")" <<<"$report")" "$(samples_of light <<<"$report")"
+}

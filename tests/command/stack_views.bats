@@ -58,7 +58,7 @@ hottest() {
 		has "$top" "of $(opreport -m all | total_samples) total"
 		[[ $(awk '/flat%/ { getline; print $1, $NF }' <<<"$top") == "$(opreport -l -m all | samples_of heavy) $(hottest)" ]]
 	done
-	has "$(go tool pprof -list=heavy profile.pb.gz | grep -E '^ +[0-9]+ms')" 'the hot line'
+	has "$(go tool pprof -list=heavy profile.pb.gz | grep -E '^ +[0-9.]+ms')" 'the hot line'
 }
 
 @test "callgrind_annotate reads the same totals, own and inclusive" {
