@@ -1,6 +1,7 @@
 #include "libimage/functions.h"
 
 #include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <endian.h>
 
 /* How every common compiler writes an entry's address: 32 bits, from the field itself. */
