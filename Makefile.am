@@ -15,11 +15,12 @@ endif
 OP_LIBS = libop.a -lpfm -liberty
 DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf -lzstd -lz
 COLLECTOR_LIBS = libcollector.a $(DB_LIBS)
-PP_LIBS = libpp.a $(DB_LIBS) -lbfd -lm
+PP_LIBS = libpp.a $(DB_LIBS) -lopcodes -lbfd -lm
 CLI_LIBS = libcli.a -lpopt
 
-noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a
-bin_PROGRAMS = opannotate opcontrol operf ophelp opreport oprofiled opstack
+noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a libreporting.a
+bin_PROGRAMS = opannotate oparchive opcontrol operf opgprof ophelp opimport opreport oprofiled \
+	opstack
 CLEANFILES =
 EXTRA_DIST = autogen.sh bench examples scripts
 
@@ -50,7 +51,10 @@ libcli_a_SOURCES = \
 	libcli/cli.c libcli/cli.h
 
 libdb_a_SOURCES = \
-	libdb/classic/abi.c libdb/classic/abi.h \
+	libdb/classic/cpu_types.c libdb/classic/cpu_types.h \
+	libdb/classic/file.c libdb/classic/file.h \
+	libdb/classic/path.c libdb/classic/path.h \
+	libdb/classic/session.c libdb/classic/session.h \
 	libdb/data.c libdb/data.h \
 	libdb/format/block.c libdb/format/block.h \
 	libdb/format/codec.h \
@@ -58,6 +62,7 @@ libdb_a_SOURCES = \
 	libdb/format/encode.c \
 	libdb/format/wire.h \
 	libdb/run.c libdb/run.h \
+	libdb/session/abi.c libdb/session/abi.h \
 	libdb/session/directory.c libdb/session/directory.h \
 	libdb/session/fold.c libdb/session/fold.h \
 	libdb/session/manifest.c libdb/session/manifest.h \
@@ -118,18 +123,29 @@ libcollector_a_SOURCES = \
 	daemon/unwind/unwinder.c daemon/unwind/unwinder.h
 
 libpp_a_SOURCES = \
+	libpp/export/archive.c libpp/export/archive.h \
 	libpp/export/callgrind.c libpp/export/callgrind.h \
 	libpp/export/escape.c libpp/export/escape.h \
 	libpp/export/folded.c libpp/export/folded.h \
+	libpp/export/gmon.c libpp/export/gmon.h \
 	libpp/export/pprof.c libpp/export/pprof.h \
+	libpp/export/records.c libpp/export/records.h \
+	libpp/export/report_records.c libpp/export/report_records.h \
 	libpp/export/svg.c libpp/export/svg.h \
+	libpp/export/xml.c libpp/export/xml.h \
+	libpp/export/xml_setup.c libpp/export/xml_setup.h \
+	libpp/export/xml_tables.c libpp/export/xml_tables.h \
 	libpp/html/page.c libpp/html/page.h \
 	libpp/html/sources.c libpp/html/sources.h \
 	libpp/model/call_graph.c libpp/model/call_graph.h \
+	libpp/model/comparison.c libpp/model/comparison.h \
+	libpp/model/difference.c libpp/model/difference.h \
 	libpp/model/naming.h \
+	libpp/model/noise.c libpp/model/noise.h \
 	libpp/model/order.c libpp/model/order.h \
 	libpp/model/places.c libpp/model/places.h \
 	libpp/model/profile.c libpp/model/profile.h \
+	libpp/model/slices.c libpp/model/slices.h \
 	libpp/model/sources.c libpp/model/sources.h \
 	libpp/model/stacks.c libpp/model/stacks.h \
 	libpp/model/summary.c libpp/model/summary.h \
@@ -145,15 +161,21 @@ libpp_a_SOURCES = \
 	libpp/symbolize/finder.c libpp/symbolize/finder.h \
 	libpp/symbolize/inlines.c libpp/symbolize/inlines.h \
 	libpp/symbolize/lines.c libpp/symbolize/lines.h \
+	libpp/symbolize/machine_code.c libpp/symbolize/machine_code.h \
 	libpp/symbolize/module_file.c libpp/symbolize/module_file.h \
+	libpp/symbolize/objdump.c libpp/symbolize/objdump.h \
 	libpp/symbolize/source_file.c libpp/symbolize/source_file.h \
 	libpp/symbolize/symbol_table.c libpp/symbolize/symbol_table.h \
 	libpp/symbolize/symbolizer.c libpp/symbolize/symbolizer.h \
 	libpp/symbolize/units.c libpp/symbolize/units.h \
 	libpp/text/annotation.c libpp/text/annotation.h \
+	libpp/text/assembly.c libpp/text/assembly.h \
+	libpp/text/comparison_text.c libpp/text/comparison_text.h \
 	libpp/text/output.c libpp/text/output.h \
 	libpp/text/preamble.c libpp/text/preamble.h \
 	libpp/text/report.h \
+	libpp/text/slice_text.c \
+	libpp/text/spread.c libpp/text/spread.h \
 	libpp/text/summary_text.c \
 	libpp/text/symbol_text.c \
 	libpp/text/table.c libpp/text/table.h \
@@ -165,14 +187,32 @@ page_assets = libpp/html/page.html libpp/html/page.css libpp/html/model.js libpp
 EXTRA_DIST += $(page_assets)
 libpp/html/page.$(OBJEXT): $(page_assets)
 
-opannotate_SOURCES = pp/opannotate.c pp/common.c pp/common.h
-opannotate_LDADD = $(CLI_LIBS) $(PP_LIBS)
+libreporting_a_SOURCES = pp/common.c pp/common.h pp/operands.c pp/operands.h
+REPORTING_LIBS = libreporting.a $(CLI_LIBS) $(PP_LIBS)
 
-opreport_SOURCES = pp/opreport.c pp/common.c pp/common.h
-opreport_LDADD = $(CLI_LIBS) $(PP_LIBS)
+opannotate_SOURCES = pp/opannotate/listing.c pp/opannotate/listing.h pp/opannotate/main.c
+opannotate_LDADD = $(REPORTING_LIBS)
 
-opstack_SOURCES = pp/opstack.c pp/common.c pp/common.h
-opstack_LDADD = $(CLI_LIBS) $(PP_LIBS)
+oparchive_SOURCES = pp/oparchive.c
+oparchive_LDADD = $(REPORTING_LIBS)
+
+opgprof_SOURCES = pp/opgprof.c
+opgprof_LDADD = $(REPORTING_LIBS)
+
+opimport_SOURCES = pp/opimport.c
+opimport_LDADD = $(REPORTING_LIBS)
+
+opreport_SOURCES = pp/opreport/main.c pp/opreport/options.c pp/opreport/options.h
+opreport_LDADD = $(REPORTING_LIBS)
+
+opstack_SOURCES = pp/opstack.c
+opstack_LDADD = $(REPORTING_LIBS)
+
+install-exec-hook:
+	ln -sf opimport$(EXEEXT) "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
 
 operf_SOURCES = \
 	utils/operf/command.c utils/operf/command.h \

@@ -53,6 +53,7 @@ AC_DEFUN([OP_NEED], [
 
 OP_NEED([iberty], [xvasprintf], [libiberty/libiberty.h], [libiberty-dev])
 OP_NEED([bfd], [bfd_init], [bfd.h], [binutils-dev])
+OP_NEED([opcodes], [disassembler], [dis-asm.h], [binutils-dev])
 OP_NEED([popt], [poptGetContext], [popt.h], [libpopt-dev])
 OP_NEED([elf], [elf_begin], [gelf.h], [libelf-dev])
 OP_NEED([dw], [dwarf_get_units], [elfutils/libdw.h], [libdw-dev])

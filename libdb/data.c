@@ -40,7 +40,8 @@ uint32_t db_data_add_event(struct db_data *data, const struct op_event *event)
 static bool same_image(const struct db_image_key *a, const struct db_image_key *b)
 {
 	return a->kind == b->kind && a->name == b->name && op_image_id_equal(&a->id, &b->id) &&
-	       a->tgid == b->tgid && a->start == b->start && a->end == b->end;
+	       a->tgid == b->tgid && a->start == b->start && a->end == b->end &&
+	       a->classic_time == b->classic_time;
 }
 
 uint32_t db_data_add_image(struct db_data *data, const struct db_image_key *key, uint64_t mtime)

@@ -37,6 +37,9 @@ struct db_image_key {
 	uint32_t tgid;
 	uint64_t start;
 	uint64_t end;
+	/* OProfile's sessions have no IDs, and know an image by its time. This is that, plus one.
+	 */
+	uint64_t classic_time;
 };
 
 /* A name taken while recording, for code that has no file to read it from later. */

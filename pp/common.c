@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 
 #include "libop/base/clock.h"
 #include "libop/base/file.h"
@@ -37,20 +38,22 @@ static bool parse_merge(struct common *common, const char *list, struct op_error
 	return true;
 }
 
-static bool parse_threshold(struct common *common, const char *text, struct op_error *err)
+bool common_parse_percent(const char *option, const char *text, double limit, double *percent,
+			  struct op_error *err)
 {
 	char *end;
 
-	if (!text)
-		return true;
-	common->has_threshold = true;
-	common->threshold = strtod(text, &end);
-	if (end == text || end[*end == '%'] ||
-	    !(common->threshold >= 0 && common->threshold <= 100))
-		return op_fail(err,
-			       "--threshold \"%s\": give a percentage from 0 to 100, such as 0.5",
-			       text);
+	*percent = strtod(text, &end);
+	if (end == text || end[*end == '%'] || !(*percent >= 0 && *percent <= limit))
+		return op_fail(err, "%s \"%s\": give a percentage%s, such as 0.5", option, text,
+			       isinf(limit) ? "" : " from 0 to 100");
 	return true;
+}
+
+static bool parse_threshold(struct common *common, const char *text, struct op_error *err)
+{
+	common->has_threshold = text;
+	return !text || common_parse_percent("--threshold", text, 100, &common->threshold, err);
 }
 
 static bool parse_demangle(struct common *common, const char *name, struct op_error *err)
@@ -62,13 +65,18 @@ static bool parse_demangle(struct common *common, const char *name, struct op_er
 	return style >= 0;
 }
 
-static void note(void *warnings, const char *text)
+static void note(void *context, const char *text)
 {
+	struct common *common = context;
 	const char *warning = op_skip_prefix(text, "warning: ");
 
+	/* Two profiles mostly have the same things to say. */
+	if (op_strings_contain(&common->said, text))
+		return;
+	vec_push(&common->said, xstrdup(text));
 	cli_say("%s", text);
 	if (!op_skip_prefix(text, "Using "))
-		vec_push((op_strings *)warnings, xstrdup(warning ?: text));
+		vec_push(&common->warnings, xstrdup(warning ?: text));
 }
 
 static bool parse_verbose(struct common *common, const char *list, struct op_error *err)
@@ -158,11 +166,13 @@ bool common_parse(struct common *common, const struct cli_option *own, unsigned 
 					      shared,
 					      NULL };
 
-	common->notifier = (struct op_notifier){ note, &common->warnings };
+	common->notifier = (struct op_notifier){ note, common };
 	common->symbols.naming.notifier = &common->notifier;
+	common->command_line = op_strings_join(&(op_strings){ argv, (size_t)argc }, " ");
 	common->cli.synopsis = "[OPTION...] [PROFILE SPECIFICATION]";
 	if (!cli_parse(&common->cli, tables, argc, argv, err))
 		return false;
+	common->merge_text = typed.merge;
 	op_list_split(typed.included ?: "", &common->symbols.included);
 	op_list_split(typed.excluded ?: "", &common->symbols.excluded);
 	return common->cli.answered ||
@@ -186,29 +196,31 @@ static void show_run(const struct db_run *run)
 		op_seconds(run->duration_ns), run->samples, db_run_lost_samples(run), run->command);
 }
 
-bool common_load(struct common *common, struct op_error *err)
+bool common_load(struct common *common, const op_strings *words, struct pp_profile *profile,
+		 struct op_error *err)
 {
 	OP_CLEANUP(pp_spec_free) struct pp_spec spec = { 0 };
 
-	if (!pp_spec_parse(&spec, &common->cli.operands, err) ||
-	    !pp_select(&common->profile.selection, &spec, &common->select, &common->notifier, err))
+	if (!pp_spec_parse(&spec, words, err) ||
+	    !pp_select(&profile->selection, &spec, &common->select, &common->notifier, err))
 		return false;
-	pp_profile_init(&common->profile);
+	pp_profile_init(profile);
 	if (common->show_runs) {
-		vec_each(run, &common->profile.selection.data.runs)
+		vec_each(run, &profile->selection.data.runs)
 			show_run(run);
 	}
 	return true;
 }
 
-bool common_load_stacks(struct common *common, struct pp_stacks *stacks, struct op_error *err)
+bool common_load_stacks(struct common *common, const op_strings *words, struct pp_profile *profile,
+			struct pp_stacks *stacks, struct op_error *err)
 {
-	const struct db_data *data = &common->profile.selection.data;
+	const struct db_data *data = &profile->selection.data;
 	bool has_stacks = false, has_arcs = false;
 
 	common->select.merge |= PP_MERGE_CPU | PP_MERGE_TGID;
 	common->select.wants_calls = true;
-	if (!common_load(common, err))
+	if (!common_load(common, words, profile, err))
 		return false;
 	vec_each(stack, &data->stacks) {
 		has_stacks |= data->contexts.items[stack->context].calls == DB_STACKS;
@@ -218,7 +230,7 @@ bool common_load_stacks(struct common *common, struct pp_stacks *stacks, struct 
 		cli_say("%s", has_arcs ? "this session has OProfile's arcs, not stacks, so the "
 					 "view is flat; opreport -c shows the arcs"
 				       : NO_STACKS);
-	pp_stacks_build(stacks, &common->profile, &common->symbols.naming);
+	pp_stacks_build(stacks, profile, &common->symbols.naming);
 	return true;
 }
 
@@ -232,6 +244,8 @@ void common_free(struct common *common)
 	pp_profile_free(&common->profile);
 	pp_symbol_options_free(&common->symbols);
 	free(common->root);
+	free(common->command_line);
 	op_strings_free(&common->warnings);
+	op_strings_free(&common->said);
 	cli_free(&common->cli);
 }

@@ -25,7 +25,10 @@ struct common {
 	bool has_threshold;
 	bool show_runs;
 	char *root;
+	char *command_line;
+	const char *merge_text;
 	struct op_notifier notifier; /* prints, and keeps the warnings */
+	op_strings said;
 	op_strings warnings;
 	struct pp_profile profile;
 };
@@ -34,11 +37,17 @@ struct common {
 bool common_parse(struct common *common, const struct cli_option *own, unsigned int groups,
 		  int argc, char **argv, struct op_error *err);
 
-/* Reads what the operands select into the profile. */
-bool common_load(struct common *common, struct op_error *err);
+/* A number from 0 to `limit`, which may have a "%" after it. */
+bool common_parse_percent(const char *option, const char *text, double limit, double *percent,
+			  struct op_error *err);
+
+/* Reads what the words of a specification select. */
+bool common_load(struct common *common, const op_strings *words, struct pp_profile *profile,
+		 struct op_error *err);
 
 /* The same, summed over threads and CPUs, and then as stacks. */
-bool common_load_stacks(struct common *common, struct pp_stacks *stacks, struct op_error *err);
+bool common_load_stacks(struct common *common, const op_strings *words, struct pp_profile *profile,
+			struct pp_stacks *stacks, struct op_error *err);
 
 /* Sends standard output to `path`, unless that is NULL. */
 bool common_redirect(const char *path, struct op_error *err);

@@ -4,8 +4,10 @@
 #include "libpp/export/folded.h"
 #include "libpp/export/pprof.h"
 #include "libpp/export/svg.h"
+#include "libpp/model/comparison.h"
 #include "libpp/text/tree_text.h"
 #include "pp/common.h"
+#include "pp/operands.h"
 
 #define DEFAULT_TREE_THRESHOLD 0.5
 
@@ -21,6 +23,7 @@ struct opstack {
 	struct common common;
 	struct pp_tree_options tree;
 	enum format format;
+	bool compares;
 	const char *focus;
 	const char *output_file;
 };
@@ -37,7 +40,14 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 		"text", "folded", "svg", "pprof", "callgrind", NULL
 	};
 	struct common *common = &program->common;
-	int format = cli_parse_choice("--format", typed->format ?: "text", formats, err);
+
+	program->compares |= operands_have_braces(&common->cli.operands);
+
+	int format = cli_parse_choice("--format",
+				      typed->format
+					      ?: program->compares ? "svg"
+								   : "text",
+				      formats, err);
 
 	if (format < 0 || (typed->depth && !op_setting_number("--depth", typed->depth, UINT32_MAX,
 							      &program->tree.max_depth, err)))
@@ -51,6 +61,9 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 			       "--format=%s holds whole stacks; leave out --bottom-up, --depth and "
 			       "--threshold",
 			       formats[format]);
+	if (program->compares && format != FORMAT_SVG)
+		return op_fail(err, "two profiles are shown as --format=svg; for a table, use "
+				    "opreport --compare");
 	if (format == FORMAT_PPROF && !program->output_file && isatty(STDOUT_FILENO))
 		return op_fail(err, "--format=pprof is not text; give a file with -o");
 	program->tree.threshold = common->has_threshold || format != FORMAT_TEXT
@@ -71,6 +84,8 @@ static bool parse_words(struct opstack *program, int argc, char **argv, struct o
 		  .flag = &program->tree.bottom_up },
 		{ "focus", 0, "REGEX", "only the stacks through a function that matches",
 		  .value = &program->focus },
+		{ "compare", 0, NULL, "a flame graph of the operand NEW, coloured by the change from OLD",
+		  .flag = &program->compares },
 		{ "depth", 0, "N", "show this many levels of calls", .value = &typed.depth },
 		{ "no-inline", 0, NULL, "give inlined functions no frames", .flag = &typed.no_inline },
 		{ "format", 0, "NAME", "text (default), folded, svg, pprof or callgrind",
@@ -100,11 +115,46 @@ static void write_tree(const struct opstack *program, const struct pp_stacks *st
 		pp_write_tree(&out, &tree, program->tree.bottom_up);
 }
 
+/* The old tree is whole: a path that is hidden there would pass for a new one. */
+static bool write_changes(struct opstack *program, struct op_error *err)
+{
+	struct common *common = &program->common;
+	OP_CLEANUP(two_sides_free) struct two_sides sides = { 0 };
+	OP_CLEANUP(pp_profile_free) struct pp_profile old_profile = { 0 };
+	OP_CLEANUP(pp_stacks_free) struct pp_stacks old_stacks = { 0 };
+	OP_CLEANUP(pp_stacks_free) struct pp_stacks stacks = { 0 };
+	OP_CLEANUP(pp_tree_free) struct pp_tree old_tree = { 0 };
+	OP_CLEANUP(pp_tree_free) struct pp_tree tree = { 0 };
+	struct pp_tree_options whole = program->tree;
+
+	if (!operands_split(&common->cli.operands, &sides, err) ||
+	    !common_load_stacks(common, &sides.old_words, &old_profile, &old_stacks, err) ||
+	    !common_load_stacks(common, &sides.new_words, &common->profile, &stacks, err) ||
+	    !pp_can_compare(&old_profile.selection.columns, &common->profile.selection.columns,
+			    err) ||
+	    (program->focus && !pp_stacks_focus(&stacks, program->focus, err)) ||
+	    !common_redirect(program->output_file, err))
+		return false;
+	if (program->focus)
+		pp_stacks_focus(&old_stacks, program->focus, err);
+	whole.threshold = 0;
+	pp_tree_build(&old_tree, &old_stacks, &whole);
+	pp_tree_build(&tree, &stacks, &program->tree);
+
+	OP_AUTO_FREE double *changes = pp_compare_trees(&old_tree, &tree);
+
+	pp_write_svg(stdout, &tree, changes);
+	return true;
+}
+
 static bool run(struct opstack *program, struct op_error *err)
 {
 	OP_CLEANUP(pp_stacks_free) struct pp_stacks stacks = { 0 };
 
-	if (!common_load_stacks(&program->common, &stacks, err) ||
+	if (program->compares)
+		return write_changes(program, err);
+	if (!common_load_stacks(&program->common, &program->common.cli.operands,
+				&program->common.profile, &stacks, err) ||
 	    (program->focus && !pp_stacks_focus(&stacks, program->focus, err)) ||
 	    !common_redirect(program->output_file, err))
 		return false;

@@ -5,7 +5,7 @@
 #include "daemon/control/channel.h"
 #include "daemon/control/lock.h"
 #include "daemon/oprofiled/log.h"
-#include "libdb/classic/abi.h"
+#include "libdb/session/abi.h"
 #include "libdb/session/store.h"
 #include "libop/base/clock.h"
 #include "libop/base/process.h"

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <linux/perf_event.h>
 #include <sys/sysinfo.h>
 
@@ -146,20 +145,16 @@ int driver_setup(const struct source_config *config, struct op_error *err)
 
 void driver_copy_stats(const struct db_dir *dir)
 {
-	char root[] = OP_DRIVER_DIR "/stats";
-	FTS *tree = fts_open((char *[]){ root, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	OP_CLEANUP(op_strings_free) op_strings paths = { 0 };
 	struct op_error ignored;
 
-	if (!tree)
-		return;
-	for (const FTSENT *entry; (entry = fts_read(tree));) {
-		OP_AUTO_FREE char *name = concat("samples/" DB_CURRENT,
-						 entry->fts_path + strlen(OP_DRIVER_DIR), NULL);
-		OP_AUTO_FREE char *text = op_format("%lld\n", op_read_number(entry->fts_path, 0));
+	op_list_files(OP_DRIVER_DIR "/stats", &paths);
+	vec_each(path, &paths) {
+		OP_AUTO_FREE char *name =
+			concat("samples/" DB_CURRENT, *path + strlen(OP_DRIVER_DIR), NULL);
+		OP_AUTO_FREE char *text = op_format("%lld\n", op_read_number(*path, 0));
 
 		/* The session has the losses itself, so a failure here loses nothing. */
-		if (entry->fts_info == FTS_F)
-			db_dir_put_text(dir, name, text, &ignored);
+		db_dir_put_text(dir, name, text, &ignored);
 	}
-	fts_close(tree);
 }

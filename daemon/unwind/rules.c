@@ -39,7 +39,7 @@ static bool take_saved_at(Dwarf_Frame *frame, int number, int16_t *saved_at)
 
 	if (dwarf_frame_register(frame, number, room, &ops, &count))
 		return false;
-	*saved_at = count == 2 ? (int16_t)ops[1].number : 0;
+	*saved_at = (int16_t)(count == 2 ? ops[1].number : 0);
 	return !count || (count == 2 && ops[0].atom == DW_OP_call_frame_cfa &&
 			  ops[1].atom == DW_OP_plus_uconst && *saved_at == (int64_t)ops[1].number);
 }

@@ -69,6 +69,7 @@ static void take_image(struct db_cursor *in, struct db_data *data)
 	key.tgid = db_take_index(in, UINT32_MAX);
 	key.start = db_take_number(in);
 	key.end = db_take_number(in);
+	key.classic_time = db_take_number(in);
 	if (db_data_add_image(data, &key, db_take_number(in)) != position)
 		db_cursor_fail(in);
 }

@@ -51,6 +51,7 @@ static void put_image(op_bytes *out, const struct db_image *image)
 	db_put_number(out, image->key.tgid);
 	db_put_number(out, image->key.start);
 	db_put_number(out, image->key.end);
+	db_put_number(out, image->key.classic_time);
 	db_put_number(out, image->mtime);
 }
 

@@ -77,8 +77,7 @@ bool db_dir_has_session(const struct db_dir *dir, const char *name)
 	return !faccessat(dir->samples_fd, name, F_OK, AT_SYMLINK_NOFOLLOW);
 }
 
-static bool rename_session(struct db_dir *dir, const char *from, const char *to,
-			   struct op_error *err)
+bool db_dir_rename(struct db_dir *dir, const char *from, const char *to, struct op_error *err)
 {
 	if (renameat(dir->samples_fd, from, dir->samples_fd, to) && errno != ENOENT)
 		return op_fail_errno(err, "cannot rename %s/samples/%s to %s", dir->path, from, to);
@@ -95,14 +94,14 @@ bool db_dir_save(struct db_dir *dir, const char *name, struct op_error *err)
 	if (db_dir_has_session(dir, name))
 		return op_fail(err, "session %s/samples/%s already exists; choose another name",
 			       dir->path, name);
-	return rename_session(dir, DB_CURRENT, name, err);
+	return db_dir_rename(dir, DB_CURRENT, name, err);
 }
 
 bool db_dir_rotate(struct db_dir *dir, struct op_error *err)
 {
 	return !db_dir_has_session(dir, DB_CURRENT) ||
 	       (db_dir_discard(dir, DB_PREVIOUS, err) &&
-		rename_session(dir, DB_CURRENT, DB_PREVIOUS, err));
+		db_dir_rename(dir, DB_CURRENT, DB_PREVIOUS, err));
 }
 
 /* Under a name of its own: an earlier one, such as root's, may be impossible to delete. */
@@ -110,7 +109,7 @@ bool db_dir_discard(struct db_dir *dir, const char *name, struct op_error *err)
 {
 	OP_AUTO_FREE char *hidden = op_format(DISCARDED "%" PRIu64, op_clock_ns(CLOCK_REALTIME));
 
-	return rename_session(dir, name, hidden, err);
+	return db_dir_rename(dir, name, hidden, err);
 }
 
 bool db_dir_purge(struct db_dir *dir, struct op_error *err)

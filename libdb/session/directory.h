@@ -32,6 +32,9 @@ bool db_dir_put_text(const struct db_dir *dir, const char *name, const char *tex
 
 bool db_dir_has_session(const struct db_dir *dir, const char *name);
 
+/* That there is no session `from` is no failure. */
+bool db_dir_rename(struct db_dir *dir, const char *from, const char *to, struct op_error *err);
+
 /* Renames "current". A session of that name must not exist. */
 bool db_dir_save(struct db_dir *dir, const char *name, struct op_error *err);
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
+#include "libdb/classic/session.h"
 #include "libdb/session/manifest.h"
 #include "libdb/stacks.h"
 
@@ -110,6 +111,13 @@ bool db_session_read(const char *path, const struct db_filter *filter, struct db
 
 	if (fd < 0)
 		return op_fail_errno(err, "%s", path);
+	if (db_is_classic_session(fd)) {
+		OP_CLEANUP(snapshot_free) struct snapshot snapshot = { 0 };
+
+		db_classic_read(path, &snapshot.data, notifier);
+		deliver(&snapshot, into);
+		return true;
+	}
 	for (;;) {
 		OP_CLEANUP(snapshot_free) struct snapshot snapshot = { .session_fd = fd };
 

@@ -2,9 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/fs.h>
-#include <sys/ioctl.h>
-#include <sys/sendfile.h>
 
 #include "libdb/session/reader.h"
 #include "libdb/session/tree.h"
@@ -27,28 +24,13 @@ char *db_store_path(const char *session_dir, const struct op_image_id *id, enum 
 	return concat(session_dir, "/samples/" STORE "/", name, NULL);
 }
 
-static bool copy_contents(int to_fd, int from_fd, off_t size)
-{
-	if (!ioctl(to_fd, FICLONE, from_fd))
-		return true;
-	for (off_t done = 0; done < size;) {
-		ssize_t sent = sendfile(to_fd, from_fd, &done, (size_t)(size - done));
-
-		if (sent == 0)
-			errno = ENODATA;
-		if (sent <= 0)
-			return false;
-	}
-	return true;
-}
-
 static bool copy_whole(int store_fd, int source_fd, const struct stat *before, mode_t mode,
 		       struct op_error *err)
 {
 	OP_AUTO_CLOSE int fd = db_tree_create(store_fd, PARTIAL, mode);
 	struct stat after;
 
-	if (fd < 0 || !copy_contents(fd, source_fd, before->st_size) || fstat(source_fd, &after))
+	if (fd < 0 || !op_copy_contents(fd, source_fd, before->st_size) || fstat(source_fd, &after))
 		return op_fail_errno(err, "copying failed");
 	if (after.st_size != before->st_size ||
 	    op_timespec_ns(after.st_mtim) != op_timespec_ns(before->st_mtim))

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "libdb/classic/session.h"
 #include "libdb/format/codec.h"
 #include "libdb/session/fold.h"
 #include "libdb/session/tree.h"
@@ -10,15 +11,12 @@
 /* Below this a journal is read in no time, and a fold would only wear the disk. */
 #define MIN_FOLD_BYTES ((size_t)256 * 1024)
 
+#define PARTIAL ".partial"
+
 struct db_writer {
 	struct db_open_session session;
 	size_t journal_size;
 };
-
-static bool has_classic_samples(int fd)
-{
-	return !faccessat(fd, "{root}", F_OK, 0) || !faccessat(fd, "{kern}", F_OK, 0);
-}
 
 static bool open_session(struct db_open_session *session, const struct db_dir *dir,
 			 const char *name, mode_t mode, struct op_error *err)
@@ -29,11 +27,12 @@ static bool open_session(struct db_open_session *session, const struct db_dir *d
 	if (!db_manifest_read(session->fd, session->path, &session->manifest, err)) {
 		if (err->errnum != ENOENT)
 			return false;
-		if (has_classic_samples(session->fd))
-			return op_fail(err,
-				       "%s holds samples but no manifest, so nothing can be added "
-				       "to it; move it away, or use opcontrol --save",
-				       session->path);
+		if (db_is_classic_session(session->fd))
+			return op_fail(
+				err,
+				"%s is one of OProfile's sessions, so nothing can be added to it; "
+				"convert it with opimport, or use opcontrol --save or --reset",
+				session->path);
 	}
 	/* Gives us a journal of our own: the last writer may have left a torn tail in its one. */
 	return db_fold(session, err);
@@ -97,4 +96,21 @@ bool db_writer_fold(struct db_writer *writer, struct op_error *err)
 		return false;
 	writer->journal_size = 0;
 	return true;
+}
+
+bool db_session_write(const char *session_dir, const char *name, struct db_data *data,
+		      struct op_error *err)
+{
+	OP_CLEANUP(db_dir_close_at) struct db_dir *dir = db_dir_open(session_dir, err);
+
+	if (!dir || !db_dir_claim(dir, err) || !db_dir_discard(dir, PARTIAL, err))
+		return false;
+
+	struct db_writer *writer =
+		db_writer_open(dir, PARTIAL, (struct db_writer_options){ 0 }, err);
+	bool written = writer && db_writer_append(writer, data, err) && db_writer_fold(writer, err);
+
+	db_writer_close(writer);
+	return written && db_dir_discard(dir, name, err) &&
+	       db_dir_rename(dir, PARTIAL, name, err) && db_dir_purge(dir, err);
 }

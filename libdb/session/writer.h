@@ -31,4 +31,8 @@ bool db_writer_wants_fold(const struct db_writer *writer);
 /* Moves the journal's counts into the per-image files. A failure changes nothing. */
 bool db_writer_fold(struct db_writer *writer, struct op_error *err);
 
+/* A whole session at once. It takes the place of any of that name, once it is complete. */
+bool db_session_write(const char *session_dir, const char *name, struct db_data *data,
+		      struct op_error *err);
+
 #endif

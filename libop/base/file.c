@@ -2,6 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/sendfile.h>
 
 #include "libop/base/text.h"
 
@@ -118,4 +122,49 @@ char *op_absolute_path(const char *path)
 	if (*path == '/')
 		return xstrdup(path);
 	return realpath(path, NULL) ?: concat(getpwd() ?: ".", "/", path, NULL);
+}
+
+bool op_copy_contents(int to_fd, int from_fd, off_t size)
+{
+	if (!ioctl(to_fd, FICLONE, from_fd))
+		return true;
+	for (off_t done = 0; done < size;) {
+		ssize_t sent = sendfile(to_fd, from_fd, &done, (size_t)(size - done));
+
+		if (sent == 0)
+			errno = ENODATA;
+		if (sent <= 0)
+			return false;
+	}
+	return true;
+}
+
+void op_list_files(const char *directory, op_strings *listing)
+{
+	FTS *tree = fts_open((char *[]){ (char *)directory, NULL },
+			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+
+	if (!tree)
+		return;
+	for (const FTSENT *entry; (entry = fts_read(tree));) {
+		if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
+			vec_push(listing, xstrdup(entry->fts_path));
+	}
+	fts_close(tree);
+}
+
+char *op_path_within(const char *path)
+{
+	OP_AUTO_FREE char *copy = xstrdup(path);
+	char *plain = xmalloc(strlen(path) + 2), *end = plain;
+
+	*end = '\0';
+	for (char *rest = copy, *name; (name = strsep(&rest, "/"));) {
+		if (!strcmp(name, ".."))
+			end = strrchr(plain, '/') ?: plain;
+		else if (*name && strcmp(name, ".") != 0)
+			end = stpcpy(stpcpy(end, "/"), name);
+		*end = '\0';
+	}
+	return plain;
 }

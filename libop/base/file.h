@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#include "libop/base/text.h"
 #include "libop/base/vec.h"
 
 typedef VEC(uint8_t) op_bytes;
@@ -43,5 +44,15 @@ bool op_is_directory(const char *path);
 
 /* From the working directory if it is relative; it need not exist. The caller frees it. */
 char *op_absolute_path(const char *path);
+
+/* From a slash, with "." and ".." worked out, so that it stays below any prefix. The caller frees
+ * it. */
+char *op_path_within(const char *path);
+
+/* Appends the paths of the files and links at any depth below a directory. */
+void op_list_files(const char *directory, op_strings *listing);
+
+/* By sharing the blocks, where the file system can. */
+bool op_copy_contents(int to_fd, int from_fd, off_t size);
 
 #endif

@@ -18,7 +18,7 @@ struct pp_naming {
 static inline struct pp_finder pp_finder_for(const struct pp_profile *profile,
 					     const struct pp_naming *naming)
 {
-	return (struct pp_finder){ .root = profile->selection.root,
+	return (struct pp_finder){ .roots = &profile->selection.roots,
 				   .search_dirs = &naming->search_dirs,
 				   .session_dirs = &profile->selection.session_dirs,
 				   .notifier = naming->notifier };

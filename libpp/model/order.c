@@ -52,7 +52,7 @@ static int compare_by(const struct sorting *sorting, enum pp_sort_key key,
 {
 	switch (key) {
 	case PP_SORT_SAMPLE:
-		return OP_COMPARE(b->counts[0], a->counts[0]);
+		return pp_counts_compare(sorting->profile, b->counts, a->counts);
 	case PP_SORT_IMAGE:
 		return compare_images(sorting, a->image, b->image);
 	case PP_SORT_APPLICATION:

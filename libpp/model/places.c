@@ -9,6 +9,8 @@ void pp_places_resolve_image(struct pp_resolved *resolved, struct pp_profile *pr
 
 	pp_resolve(resolved, recorded, finder, naming->lines, naming->inlines, &profile->pool);
 	shown->mtime = resolved->mtime;
+	shown->is_narrow = resolved->is_narrow;
+	shown->is_big_endian = resolved->is_big_endian;
 	if (resolved->found_at && strcmp(resolved->found_at, recorded->key.name) != 0)
 		shown->found_at = pp_profile_printable(profile, resolved->found_at);
 	op_notify(naming->tracer, "%s: %zu addresses in %zu functions, named from %s", shown->name,

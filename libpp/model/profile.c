@@ -17,6 +17,8 @@ static struct pp_image name_image(struct pp_profile *profile, const struct db_im
 	if (key->kind == DB_IMAGE_ANON)
 		suffix = op_format(" (tgid:%u range:%#" PRIx64 "-%#" PRIx64 ")", key->tgid,
 				   key->start, key->end);
+	else if (has_namesake && key->classic_time)
+		suffix = op_format(" (of time %" PRIu64 ")", key->classic_time - 1);
 	else if (has_namesake)
 		suffix = op_format(" (build %.8s)",
 				   key->id.size ? op_image_id_text(&key->id).hex : "unknown");
@@ -24,7 +26,10 @@ static struct pp_image name_image(struct pp_profile *profile, const struct db_im
 	OP_AUTO_FREE char *whole = concat(key->name, suffix, NULL);
 	const char *name = pp_profile_printable(profile, whole);
 
-	return (struct pp_image){ name, name[0] == '/' ? lbasename(name) : name, name, 0 };
+	return (struct pp_image){ name, name[0] == '/' ? lbasename(name) : name, name,
+				  key->kind == DB_IMAGE_ANON
+					  ? name
+					  : pp_profile_printable(profile, key->name) };
 }
 
 static int compare_by_name(const void *left, const void *right)
@@ -93,9 +98,21 @@ void pp_counts_add(const struct pp_profile *profile, uint64_t *sum, const uint64
 		sum[i] += counts[i];
 }
 
+uint64_t pp_counts_lead(const struct pp_profile *profile, const uint64_t *counts)
+{
+	uint64_t sum = counts[0];
+
+	for (size_t i = 1; profile->is_spread && i < pp_column_count(profile); i++)
+		sum += counts[i];
+	return sum;
+}
+
 bool pp_counts_reach(const struct pp_profile *profile, const uint64_t *counts,
 		     const uint64_t *totals, double percent)
 {
+	if (profile->is_spread)
+		return pp_percent(pp_counts_lead(profile, counts),
+				  pp_counts_lead(profile, totals)) >= percent;
 	for (size_t i = 0; i < pp_column_count(profile); i++) {
 		if (pp_percent(counts[i], totals[i]) >= percent)
 			return true;

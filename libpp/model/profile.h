@@ -14,7 +14,11 @@ struct pp_image {
 	const char *name; /* as it was recorded */
 	const char *short_name;
 	const char *found_at; /* the name, until symbols have been read from somewhere else */
+	const char *path;     /* the name without the mark of its build */
+	/* These come with the symbols. */
 	uint64_t mtime;
+	bool is_narrow;
+	bool is_big_endian;
 };
 
 struct pp_profile {
@@ -22,6 +26,7 @@ struct pp_profile {
 	VEC(struct pp_image) images; /* at the positions that they have in the selection's data */
 	struct op_pool pool;
 	struct objalloc *memory;
+	bool is_spread; /* the columns are shown as their sum */
 };
 
 /* Call it once the selection is filled in. */
@@ -39,6 +44,17 @@ static inline size_t pp_column_count(const struct pp_profile *profile)
 /* A zero for each column. It lives as long as the profile. */
 uint64_t *pp_counts_new(struct pp_profile *profile);
 void pp_counts_add(const struct pp_profile *profile, uint64_t *sum, const uint64_t *counts);
+
+/* What rows are ordered by: the first column, or the sum if that is what is shown. */
+uint64_t pp_counts_lead(const struct pp_profile *profile, const uint64_t *counts);
+
+static inline int pp_counts_compare(const struct pp_profile *profile, const uint64_t *a,
+				    const uint64_t *b)
+{
+	uint64_t left = pp_counts_lead(profile, a), right = pp_counts_lead(profile, b);
+
+	return OP_COMPARE(left, right);
+}
 
 static inline double pp_percent(uint64_t count, uint64_t total)
 {

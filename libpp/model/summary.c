@@ -12,11 +12,10 @@ static int compare_rows(const void *left, const void *right, void *context)
 	const struct pp_image_row *a = left, *b = right;
 	const struct order *order = context;
 	const struct pp_image *images = order->profile->images.items;
-	int by_count = OP_COMPARE(b->counts[0], a->counts[0]);
+	int by_count = pp_counts_compare(order->profile, b->counts, a->counts);
 
 	return (order->reverse ? -by_count : by_count) ?:
-	       OP_COMPARE(b->image == order->first_on_ties, a->image == order->first_on_ties) ?:
-	       strcmp(images[a->image].name, images[b->image].name);
+	       OP_COMPARE(b->image == order->first_on_ties, a->image == order->first_on_ties) ?: OP_COMPARE(*images[a->image].name == '/', *images[b->image].name == '/') ?: strcmp(images[a->image].name, images[b->image].name);
 }
 
 /* Images are visited one after the other, so this one's row is the last, if it has one. */

@@ -40,11 +40,15 @@ struct pp_symbol_row {
 	VEC(struct pp_detail) details; /* by address */
 	pp_arcs callers;	       /* in a call graph; by falling count */
 	pp_arcs callees;
+	uint64_t
+		*old_counts; /* against an old profile: its counts, or NULL if it had no such row */
+	bool is_gone;	     /* only the old one has it, and `counts` are its */
 };
 
 struct pp_symbols {
 	VEC(struct pp_symbol_row) rows;
 	uint64_t *totals;
+	const uint64_t *old_totals;	/* NULL unless the rows have been paired with old ones */
 	VEC(struct pp_symbol_row) ends; /* of the arcs; they own those, and do not move */
 };
 

@@ -64,8 +64,11 @@ static void assign(struct pp_columns *columns, const struct grouping *grouping)
 		if (!count || compare_columns(&columns->list.items[count - 1], &column))
 			vec_push(&columns->list, column);
 		columns->of_context[*id] = (uint32_t)columns->list.count - 1;
-		/* A thread that was renamed goes by its later name. */
-		columns->list.items[columns->list.count - 1].thread_name = column.thread_name;
+		/* A thread that was renamed goes by its later name, and a process by its main
+		 * thread's. */
+		if (column.tid != DB_ALL || data->contexts.items[*id].tid == column.tgid)
+			columns->list.items[columns->list.count - 1].thread_name =
+				column.thread_name;
 	}
 	vec_each(id, &used)
 		columns->list.items[columns->of_context[*id]].unit_mask |=
@@ -90,7 +93,7 @@ static bool refuse_axes(const bool *varies, struct op_error *err)
 		       first, last, first, last, last);
 }
 
-static bool find_axis(struct pp_columns *columns, struct op_error *err)
+bool pp_columns_find_axis(struct pp_columns *columns, struct op_error *err)
 {
 	const struct pp_column *first = columns->list.items;
 	bool varies[PP_AXIS_CPU + 1] = { false }, single_threaded = true;
@@ -113,14 +116,34 @@ static bool find_axis(struct pp_columns *columns, struct op_error *err)
 	return count <= 1 || refuse_axes(varies, err);
 }
 
-bool pp_columns_build(struct pp_columns *columns, const struct db_data *data, unsigned int merge,
-		      struct op_error *err)
+bool pp_columns_make_rows(struct pp_columns *columns, enum pp_axis axis, struct op_error *err)
+{
+	const char *separation = axis == PP_AXIS_CPU ? "cpu" : "thread";
+
+	columns->axis = axis;
+	columns->are_rows = true;
+	vec_each(column, &columns->list) {
+		if (compare_events(column, columns->list.items))
+			return op_fail(err, "--by takes one event at a time; choose with "
+					    "event:NAME and count:N");
+		if ((axis == PP_AXIS_CPU   ? column->cpu
+		     : axis == PP_AXIS_TID ? column->tid
+					   : column->tgid) == DB_ALL)
+			return op_fail(
+				err,
+				"the samples are not kept apart by %s; record with operf "
+				"--separate-%s or opcontrol --separate=%s, and do not merge that",
+				separation, separation, separation);
+	}
+	return true;
+}
+
+void pp_columns_build(struct pp_columns *columns, const struct db_data *data, unsigned int merge)
 {
 	*columns = (struct pp_columns){ .of_context = XNEWVEC(uint32_t, data->contexts.count) };
 	for (size_t i = 0; i < data->contexts.count; i++)
 		columns->of_context[i] = OP_NO_ID;
 	assign(columns, &(struct grouping){ data, merge });
-	return find_axis(columns, err);
 }
 
 void pp_columns_free(struct pp_columns *columns)

@@ -32,12 +32,18 @@ struct pp_column {
 struct pp_columns {
 	VEC(struct pp_column) list;
 	enum pp_axis axis;
+	bool are_rows;	      /* they are to be shown as rows */
 	uint32_t *of_context; /* by position; OP_NO_ID for a context without selected counts */
 };
 
-/* For the contexts that the data's counts refer to. More than one axis is an error. */
-bool pp_columns_build(struct pp_columns *columns, const struct db_data *data, unsigned int merge,
-		      struct op_error *err);
+/* For the contexts that the data's counts refer to. */
+void pp_columns_build(struct pp_columns *columns, const struct db_data *data, unsigned int merge);
 void pp_columns_free(struct pp_columns *columns);
+
+/* More than one axis is an error. */
+bool pp_columns_find_axis(struct pp_columns *columns, struct op_error *err);
+
+/* They must be of one event, and have been recorded apart on that axis. */
+bool pp_columns_make_rows(struct pp_columns *columns, enum pp_axis axis, struct op_error *err);
 
 #endif

@@ -7,8 +7,6 @@
 #include "libop/settings/paths.h"
 #include "libpp/select/explain.h"
 
-#define ARCHIVE_SESSION_DIR "/var/lib/oprofile"
-
 struct chooser {
 	const struct pp_spec *spec;
 	const char *root;
@@ -27,11 +25,9 @@ static bool wants_file(void *context, const struct db_image_key *application,
 				  pp_spec_judge_image(chooser->spec, chooser->root, image));
 }
 
-static char *choose_session_dir(const struct pp_spec *spec, const char *given,
-				const struct op_notifier *notifier)
+static char *choose_session_dir(const char *given, const struct op_notifier *notifier)
 {
-	if (spec->archive)
-		return concat(spec->archive, ARCHIVE_SESSION_DIR, NULL);
+
 	if (given)
 		return xstrdup(given);
 
@@ -43,15 +39,12 @@ static char *choose_session_dir(const struct pp_spec *spec, const char *given,
 	return dir;
 }
 
-static bool read_session(struct pp_selection *selection, struct chooser *chooser, const char *name,
+static bool read_session(struct pp_selection *selection, struct chooser *chooser, const char *path,
 			 const struct op_notifier *notifier, struct op_error *err)
 {
-	bool is_path = name[0] == '.' || name[0] == '/';
-	OP_AUTO_FREE char *path =
-		is_path ? xstrdup(name) : db_session_path(selection->session_dirs.items[0], name);
-
-	if (is_path)
-		vec_push(&selection->session_dirs, concat(path, "/../..", NULL));
+	if (op_strings_contain(&selection->session_paths, path))
+		return true;
+	vec_push(&selection->session_paths, xstrdup(path));
 	if (db_session_read(path, &(struct db_filter){ wants_file, chooser, chooser->wants_calls },
 			    &selection->data, notifier, err))
 		return true;
@@ -59,24 +52,41 @@ static bool read_session(struct pp_selection *selection, struct chooser *chooser
 	return false;
 }
 
+static void list_sessions(struct pp_selection *selection, const op_strings *names,
+			  const char *given_dir, op_strings *paths,
+			  const struct op_notifier *notifier)
+{
+	vec_each(archive, &selection->archives)
+		vec_push(&selection->session_dirs, concat(*archive, PP_ARCHIVE_SESSION_DIR, NULL));
+	vec_each(name, names) {
+		if (!pp_session_is_path(*name) && !selection->session_dirs.count)
+			vec_push(&selection->session_dirs, choose_session_dir(given_dir, notifier));
+		for (size_t i = 0; !pp_session_is_path(*name) && i < selection->session_dirs.count;
+		     i++)
+			vec_push(paths, db_session_path(selection->session_dirs.items[i], *name));
+	}
+	vec_each(name, names) {
+		if (pp_session_is_path(*name)) {
+			vec_push(paths, xstrdup(*name));
+			vec_push(&selection->session_dirs, concat(*name, "/../..", NULL));
+		}
+	}
+}
+
 static bool read_sessions(struct pp_selection *selection, struct chooser *chooser,
+			  const struct pp_select_options *options,
 			  const struct op_notifier *notifier, struct op_error *err)
 {
-	const struct pp_spec *spec = chooser->spec;
 	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
+	OP_CLEANUP(op_strings_free) op_strings paths = { 0 };
 
-	for (size_t i = 0; i < OP_MAX(spec->sessions.count, 1); i++) {
-		const char *name = spec->sessions.count ? spec->sessions.items[i] : DB_CURRENT;
-
-		if (!op_strings_contain(&spec->excluded_sessions, name) &&
-		    !op_strings_contain(&names, name))
-			vec_push(&names, xstrdup(name));
-	}
-	if (!names.count)
-		return op_fail(err,
-			       "session-exclude: leaves no session; name another with session:");
-	vec_each(name, &names) {
-		if (!read_session(selection, chooser, *name, notifier, err))
+	if (options->only_session)
+		vec_push(&names, xstrdup(options->only_session));
+	else if (!pp_spec_sessions(chooser->spec, &names, err))
+		return false;
+	list_sessions(selection, &names, options->session_dir, &paths, notifier);
+	vec_each(path, &paths) {
+		if (!read_session(selection, chooser, *path, notifier, err))
 			return false;
 	}
 	return true;
@@ -162,29 +172,36 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	       struct op_error *err)
 {
 	*selection = (struct pp_selection){ .merge = options->merge,
-					    .exclude_dependent = options->exclude_dependent,
-					    .root = xstrdup(spec->archive ?: options->root) };
+					    .exclude_dependent = options->exclude_dependent };
+	vec_each(archive, &spec->archives) {
+		vec_push(&selection->archives, xstrdup(*archive));
+		vec_push(&selection->roots, xstrdup(*archive));
+	}
+	if (!spec->archives.count)
+		vec_push(&selection->roots, xstrdup(options->root));
 
-	struct chooser chooser = { spec, selection->root, options->exclude_dependent,
+	struct chooser chooser = { spec, selection->roots.items[0], options->exclude_dependent,
 				   options->wants_calls };
 
-	vec_push(&selection->session_dirs,
-		 choose_session_dir(spec, options->session_dir, notifier));
-	if (!read_sessions(selection, &chooser, notifier, err))
+	if (!read_sessions(selection, &chooser, options, notifier, err))
 		return false;
 	pp_explain_runs(&selection->data, notifier);
 	if (!drop_unselected(&selection->data, &chooser)) {
 		pp_explain_nothing(&selection->data, spec, chooser.had_counts, err);
 		return false;
 	}
-	return pp_columns_build(&selection->columns, &selection->data, options->merge, err);
+	pp_columns_build(&selection->columns, &selection->data, options->merge);
+	if (options->row_axis != PP_AXIS_EVENT)
+		return pp_columns_make_rows(&selection->columns, options->row_axis, err);
+	return pp_columns_find_axis(&selection->columns, err) || options->any_axes;
 }
 
 void pp_selection_free(struct pp_selection *selection)
 {
 	db_data_free(&selection->data);
 	pp_columns_free(&selection->columns);
-	free(selection->root);
-	selection->root = NULL;
+	op_strings_free(&selection->archives);
+	op_strings_free(&selection->roots);
+	op_strings_free(&selection->session_paths);
 	op_strings_free(&selection->session_dirs);
 }

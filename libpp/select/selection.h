@@ -5,12 +5,17 @@
 #include "libpp/select/columns.h"
 #include "libpp/select/spec.h"
 
+#define PP_ARCHIVE_SESSION_DIR "/var/lib/oprofile"
+
 struct pp_select_options {
 	const char *session_dir; /* NULL: the default */
 	const char *root;	 /* in front of the paths of binaries; "" for none */
 	unsigned int merge;
 	bool exclude_dependent;
-	bool wants_calls; /* else stacks and arcs are left out */
+	bool wants_calls;	  /* else stacks and arcs are left out */
+	bool any_axes;		  /* columns may differ in several ways at once */
+	enum pp_axis row_axis;	  /* what the columns must differ by; PP_AXIS_EVENT: anything */
+	const char *only_session; /* in place of those of the specification, or NULL */
 };
 
 struct pp_selection {
@@ -18,7 +23,9 @@ struct pp_selection {
 	struct pp_columns columns;
 	unsigned int merge;
 	bool exclude_dependent;
-	char *root;
+	op_strings archives;
+	op_strings roots; /* where the binaries are: the archives, or the one root */
+	op_strings session_paths;
 	op_strings session_dirs; /* whose stores may hold copies of the binaries */
 };
 

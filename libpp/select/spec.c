@@ -1,5 +1,9 @@
 #include "libpp/select/spec.h"
 
+#include <errno.h>
+
+#include "libdb/session/directory.h"
+#include "libop/base/file.h"
 #include "libop/events/generic.h"
 
 /* Exactly one of the lists is set. */
@@ -49,6 +53,30 @@ static bool set_tag(const struct tag *tag, const char *list, struct op_error *er
 	return true;
 }
 
+/* They add up, whether they are listed or the tag is repeated. */
+static bool add_archives(struct pp_spec *spec, const char *list, struct op_error *err)
+{
+	OP_CLEANUP(op_strings_free) op_strings items = { 0 };
+
+	if (op_is_directory(list))
+		vec_push(&items, xstrdup(list));
+	else
+		op_list_split(list, &items);
+	if (!items.count)
+		return op_fail(err,
+			       "\"archive:\" needs a directory, with no space after the colon");
+	vec_each(item, &items) {
+		OP_AUTO_FREE char *real = realpath(*item, NULL);
+
+		if (!real)
+			return op_fail(err, "archive:%s: %s; give a directory that oparchive made",
+				       *item, strerror(errno));
+		if (!op_strings_contain(&spec->archives, real))
+			vec_push(&spec->archives, xstrdup(real));
+	}
+	return true;
+}
+
 static bool parse_word(struct pp_spec *spec, const char *word, struct op_error *err)
 {
 	const struct tag tags[] = {
@@ -72,13 +100,12 @@ static bool parse_word(struct pp_spec *spec, const char *word, struct op_error *
 			return set_tag(&tags[i], value, err);
 	}
 	value = op_skip_prefix(word, "archive:");
-	if (value) {
-		free(spec->archive);
-		spec->archive = realpath(value, NULL);
-		return spec->archive || op_fail_errno(err, "%s", word);
-	}
+	if (value)
+		return add_archives(spec, value, err);
 	if (!strcmp(word, "{") || !strcmp(word, "}") || !strcmp(word, "{}"))
-		return op_fail(err, "this version does not compare profiles; leave out the braces");
+		return op_fail(
+			err,
+			"only opreport -l and opstack take two profiles; leave out the braces");
 	pp_image_patterns_add(&spec->either, word);
 	return true;
 }
@@ -98,7 +125,7 @@ bool pp_spec_parse(struct pp_spec *spec, const op_strings *words, struct op_erro
 
 void pp_spec_free(struct pp_spec *spec)
 {
-	free(spec->archive);
+	op_strings_free(&spec->archives);
 	op_strings_free(&spec->sessions);
 	op_strings_free(&spec->excluded_sessions);
 	pp_image_patterns_free(&spec->either);
@@ -169,4 +196,17 @@ bool pp_spec_selects_context(const struct pp_spec *spec, const struct db_context
 {
 	return admits_id(&spec->tgids, context->tgid) && admits_id(&spec->tids, context->tid) &&
 	       admits_id(&spec->cpus, context->cpu);
+}
+
+bool pp_spec_sessions(const struct pp_spec *spec, op_strings *names, struct op_error *err)
+{
+	for (size_t i = 0; i < OP_MAX(spec->sessions.count, 1); i++) {
+		const char *name = spec->sessions.count ? spec->sessions.items[i] : DB_CURRENT;
+
+		if (!op_strings_contain(&spec->excluded_sessions, name) &&
+		    !op_strings_contain(names, name))
+			vec_push(names, xstrdup(name));
+	}
+	return names->count ||
+	       op_fail(err, "session-exclude: leaves no session; name another with session:");
 }

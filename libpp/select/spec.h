@@ -8,7 +8,7 @@
 typedef VEC(uint64_t) pp_numbers;
 
 struct pp_spec {
-	char *archive;
+	op_strings archives; /* real paths */
 	op_strings sessions;
 	op_strings excluded_sessions;
 	pp_image_patterns either; /* bare words: the application or the binary */
@@ -46,5 +46,13 @@ static inline bool pp_verdicts_select(struct pp_image_verdict application,
 /* A timer that stood in for a cycle event also answers to that event's name and count. */
 bool pp_spec_selects_event(const struct pp_spec *spec, const struct op_event *event);
 bool pp_spec_selects_context(const struct pp_spec *spec, const struct db_context *context);
+
+/* Appends the sessions that it names, each once. None is an error. */
+bool pp_spec_sessions(const struct pp_spec *spec, op_strings *names, struct op_error *err);
+
+static inline bool pp_session_is_path(const char *name)
+{
+	return name[0] == '.' || name[0] == '/';
+}
 
 #endif

@@ -7,6 +7,16 @@ static const struct image_file *richest(const struct pp_binary *binary)
 	return binary->debug ?: binary->file;
 }
 
+/* OProfile counts the kernel's and a module's offsets from .text. */
+static void lay_out_text(struct pp_code_file *file, enum db_image_kind kind)
+{
+	GElf_Shdr text;
+
+	if (gelf_getshdr(image_file_section(file->binary.file, ".text"), &text) &&
+	    (kind != DB_IMAGE_MODULE || pp_module_file_open(&file->module, richest(&file->binary))))
+		vec_push(&file->layout, (struct image_segment){ 0, text.sh_size, text.sh_addr });
+}
+
 void pp_code_file_open(struct pp_code_file *file, const struct db_image *image,
 		       struct pp_finder *finder)
 {
@@ -19,6 +29,8 @@ void pp_code_file_open(struct pp_code_file *file, const struct db_image *image,
 		return;
 	if (kind == DB_IMAGE_FILE || kind == DB_IMAGE_VDSO)
 		image_segments_load(file->binary.file, &file->layout);
+	else if (image->key.classic_time)
+		lay_out_text(file, kind);
 	else if (kind == DB_IMAGE_KERNEL && image_vmlinux_read(richest(&file->binary), &vmlinux))
 		vec_push(&file->layout,
 			 (struct image_segment){ 0, vmlinux.etext - vmlinux.stext, vmlinux.stext });

@@ -1,7 +1,5 @@
 #include "libpp/symbolize/finder.h"
 
-#include <fts.h>
-
 #include "libdb/session/store.h"
 #include "libimage/debug_file.h"
 #include "libop/base/file.h"
@@ -11,21 +9,8 @@ struct search {
 	const struct db_image_key *key;
 	struct pp_binary *binary;
 	bool saw_other_build;
+	bool takes_any_time; /* of an image that is known only by its time */
 };
-
-static void list_directory(char *directory, op_strings *listing)
-{
-	FTS *tree = fts_open((char *[]){ directory, NULL },
-			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-
-	if (!tree)
-		return;
-	for (const FTSENT *entry; (entry = fts_read(tree));) {
-		if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
-			vec_push(listing, xstrdup(entry->fts_path));
-	}
-	fts_close(tree);
-}
 
 /* The kernel writes "_" in a module's name where its file may have "-" or ",". */
 static int compare_names(const char *a, const char *b)
@@ -52,10 +37,11 @@ static void list_search_dirs(struct pp_finder *finder)
 		return;
 	finder->listed = true;
 	vec_each(directory, finder->search_dirs) {
-		OP_AUTO_FREE char *rooted = concat(finder->root, "/", *directory, NULL);
+		OP_AUTO_FREE char *rooted = concat(finder->roots->items[0], "/", *directory, NULL);
 
-		list_directory(*finder->root && op_is_directory(rooted) ? rooted : *directory,
-			       &finder->listing);
+		op_list_files(*finder->roots->items[0] && op_is_directory(rooted) ? rooted
+										  : *directory,
+			      &finder->listing);
 	}
 	vec_sort(&finder->listing, compare_paths);
 }
@@ -99,6 +85,21 @@ static struct image_file *open_whole(const struct search *search, const char *pa
 	return NULL;
 }
 
+static bool is_wanted(const struct search *search, const struct image_file *file)
+{
+	const struct image_file *found = search->binary->file;
+
+	if (search->key->classic_time && !found)
+		return search->takes_any_time ||
+		       (uint64_t)file->status.st_mtime + 1 == search->key->classic_time;
+
+	struct op_image_id id = image_file_id(file), wanted = search->key->classic_time
+								      ? image_file_id(found)
+								      : search->key->id;
+
+	return op_image_id_equal(&id, &wanted);
+}
+
 static void try_path(struct search *search, const char *path)
 {
 	struct pp_binary *binary = search->binary;
@@ -107,9 +108,7 @@ static void try_path(struct search *search, const char *path)
 	if (!file)
 		return;
 
-	struct op_image_id id = image_file_id(file);
-
-	if (!file->elf || !op_image_id_equal(&id, &search->key->id)) {
+	if (!file->elf || !is_wanted(search, file)) {
 		search->saw_other_build = true;
 		image_file_close(file);
 	} else if (!binary->file && image_file_has_code(file)) {
@@ -148,7 +147,7 @@ static void try_search_dirs(struct search *search)
 	list_search_dirs(search->finder);
 	try_listed(search, name, key->kind == DB_IMAGE_MODULE ? ".ko" : "");
 	try_listed(search, name, ".debug");
-	if (key->kind == DB_IMAGE_KERNEL)
+	if (key->kind == DB_IMAGE_KERNEL && !key->classic_time)
 		try_listed(search, "vmlinux", "");
 }
 
@@ -174,7 +173,9 @@ static void explain_missing(const struct search *search)
 	const struct op_notifier *notifier = search->finder->notifier;
 	const struct db_image_key *key = search->key;
 
-	if (!key->id.size)
+	if (key->classic_time)
+		op_notify(notifier, "warning: %s could not be found.", key->name);
+	else if (!key->id.size)
 		op_notify(notifier,
 			  "warning: %s was not a readable ELF file when it was sampled, so its "
 			  "samples have no names",
@@ -188,24 +189,60 @@ static void explain_missing(const struct search *search)
 		op_notify(notifier, "warning: %s could not be found.", key->name);
 }
 
+static void try_paths(struct search *search)
+{
+	const char *name = search->key->name;
+
+	if (*name == '/' && strcmp(name, DB_KERNEL_NAME) != 0) {
+		vec_each(root, search->finder->roots) {
+			OP_AUTO_FREE char *path = concat(*root, name, NULL);
+
+			try_path(search, path);
+		}
+	}
+	try_search_dirs(search);
+}
+
+/* Nothing shows which file ran, so OProfile's rule holds: the time, or else a warning. */
+static void try_by_time(struct search *search)
+{
+	const struct db_image_key *key = search->key;
+
+	if (key->kind == DB_IMAGE_ANON || !strcmp(key->name, DB_KERNEL_NAME) ||
+	    !strcmp(key->name, DB_NO_VMLINUX_NAME))
+		return;
+	try_paths(search);
+	if (search->binary->file)
+		return;
+	search->takes_any_time = true;
+	try_paths(search);
+	if (search->binary->file && key->classic_time > 1)
+		op_notify(search->finder->notifier,
+			  "warning: %s has another time than the binary that was sampled; if it is "
+			  "another build, its names are wrong",
+			  search->binary->file->path);
+}
+
 void pp_finder_open(struct pp_finder *finder, const struct db_image *image,
 		    struct pp_binary *binary)
 {
 	const struct db_image_key *key = &image->key;
 	struct search search = { .finder = finder, .key = key, .binary = binary };
-	OP_AUTO_FREE char *path = concat(finder->root, key->name, NULL);
 
 	*binary = (struct pp_binary){ 0 };
-	if (key->id.size) {
-		if (key->name[0] == '/' && strcmp(key->name, DB_KERNEL_NAME) != 0)
-			try_path(&search, path);
-		try_search_dirs(&search);
+	if (key->classic_time) {
+		try_by_time(&search);
+	} else if (key->id.size) {
+		try_paths(&search);
 		try_stores(&search);
 	}
-	if (binary->file && !is_satisfied(binary))
-		offer_debug(binary, image_debug_file_find(binary->file, finder->root, key->name,
-							  finder->notifier));
-	if (!binary->file && key->kind == DB_IMAGE_FILE)
+	vec_each(root, finder->roots) {
+		if (binary->file && !is_satisfied(binary))
+			offer_debug(binary, image_debug_file_find(binary->file, *root, key->name,
+								  finder->notifier));
+	}
+	if (!binary->file &&
+	    (key->kind == DB_IMAGE_FILE || (key->kind == DB_IMAGE_MODULE && key->classic_time)))
 		explain_missing(&search);
 }
 

@@ -6,7 +6,7 @@
 #include "libimage/elf_file.h"
 
 struct pp_finder {
-	const char *root;
+	const op_strings *roots;
 	const op_strings *search_dirs;
 	const op_strings *session_dirs;
 	const struct op_notifier *notifier;

@@ -9,7 +9,7 @@ struct walk {
 	pp_queries *queries;
 	bool with_lines;
 	bool is_thorough;
-	Dwarf_Die *die; /* the inlined call at hand */
+	Dwarf_Die die; /* the inlined call at hand */
 	struct pp_inline found;
 };
 
@@ -51,9 +51,9 @@ static void add_inline(void *context, struct pp_query *query)
 	if (!query->inlines)
 		return;
 	if (!walk->found.name) {
-		walk->found.name = op_pool_intern(walk->unit->pool, name_of(walk->die));
+		walk->found.name = op_pool_intern(walk->unit->pool, name_of(&walk->die));
 		if (walk->with_lines)
-			walk->found.call = call_site(walk->unit, walk->die);
+			walk->found.call = call_site(walk->unit, &walk->die);
 	}
 	vec_push(query->inlines, walk->found);
 }
@@ -90,7 +90,7 @@ static bool is_worth_entering(struct walk *walk, Dwarf_Die *die, Dwarf_Die *call
 {
 	switch (dwarf_tag(die)) {
 	case DW_TAG_inlined_subroutine:
-		walk->die = die;
+		walk->die = *die;
 		walk->found = (struct pp_inline){ 0 };
 		return pp_queries_within(die, walk->queries, ignore, NULL) &&
 		       (is_part_of_caller(die, caller) ||

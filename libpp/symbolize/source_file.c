@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 
+/* A library with debug information but no sources here would fill the screen. */
+#define MAX_UNREADABLE_WARNINGS 3
+
 static const char *without_base(const char *path, const op_strings *base_dirs)
 {
 	vec_each(base, base_dirs) {
@@ -39,10 +42,13 @@ bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
 {
 	const char *relative = without_base(recorded_path, &search->base_dirs);
 	OP_CLEANUP(op_strings_free) op_strings candidates = { 0 };
+	OP_AUTO_FREE char *within = op_path_within(recorded_path);
 	int errnum = ENOENT;
 
 	vec_each(directory, &search->search_dirs)
 		vec_push(&candidates, concat(*directory, "/", relative + (*relative == '/'), NULL));
+	for (size_t i = 0; search->archives && i < search->archives->count; i++)
+		vec_push(&candidates, concat(search->archives->items[i], within, NULL));
 	vec_push(&candidates, xstrdup(recorded_path));
 	for (size_t i = 0, count = candidates.count; i < count; i++) {
 		if (strstr(candidates.items[i], "/../"))
@@ -61,6 +67,24 @@ bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
 	OP_AUTO_FREE char *tried = op_strings_join(&candidates, " or ");
 
 	return op_fail(err, "cannot read %s: %s", tried, strerror(errnum));
+}
+
+bool pp_source_file_load(struct pp_source_file *file, const char *recorded_path, uint64_t built,
+			 struct pp_source_search *search)
+{
+	struct op_error err;
+
+	if (!pp_source_file_read(file, recorded_path, search, &err)) {
+		if (++search->unreadable <= MAX_UNREADABLE_WARNINGS)
+			op_notify(search->notifier, "warning: %s", err.text);
+		return false;
+	}
+	if (built && (uint64_t)file->status.st_mtime > built)
+		op_notify(search->notifier,
+			  "warning: %s is newer than the binary that was profiled, so samples may "
+			  "be beside the wrong lines",
+			  file->path);
+	return true;
 }
 
 void pp_source_file_free(struct pp_source_file *file)

@@ -11,6 +11,9 @@
 struct pp_source_search {
 	op_strings search_dirs;
 	op_strings base_dirs; /* the first that a path starts with is cut off before searching */
+	const op_strings *archives; /* are tried first; may be NULL */
+	const struct op_notifier *notifier;
+	size_t unreadable;
 };
 
 struct pp_source_file {
@@ -22,6 +25,11 @@ struct pp_source_file {
 /* The error lists the paths that were tried. */
 bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
 			 const struct pp_source_search *search, struct op_error *err);
+/* The same, but tells the notifier of the first few misses, and of a file that is newer than
+ * `built`. */
+bool pp_source_file_load(struct pp_source_file *file, const char *recorded_path, uint64_t built,
+			 struct pp_source_search *search);
+
 void pp_source_file_free(struct pp_source_file *file);
 
 #endif

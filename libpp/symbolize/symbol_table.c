@@ -49,11 +49,18 @@ static uint8_t rank_of(const asymbol *symbol)
 			 (symbol->flags & BSF_WEAK ? 0 : 2) + (strchr(symbol->name, '@') ? 0 : 1));
 }
 
-static bool names_code(const asymbol *symbol)
+bool pp_section_has_addresses(const bfd *file, const asection *section)
+{
+	return file->flags & (EXEC_P | DYNAMIC) || !strcmp(bfd_section_name(section), ".text");
+}
+
+static bool is_wanted(const struct pp_symbol_table *table, const asymbol *symbol)
 {
 	const char *name = symbol->name;
 
-	return symbol->section->flags & SEC_CODE &&
+	return symbol->section->flags & (table->with_data ? SEC_ALLOC : SEC_CODE) &&
+	       !(symbol->section->flags & SEC_THREAD_LOCAL) &&
+	       pp_section_has_addresses(symbol->section->owner, symbol->section) &&
 	       !(symbol->flags & (BSF_SECTION_SYM | BSF_FILE)) && name && *name &&
 	       !op_skip_prefix(name, ".L") && !op_skip_prefix(name, "__pfx_") &&
 	       !(name[0] == '$' && name[1] && strchr("atdx", name[1]));
@@ -64,7 +71,7 @@ static void add_symbol(struct pp_symbol_table *table, const asymbol *symbol, uin
 	const asection *section = symbol->section;
 	uint64_t vma = bfd_asymbol_value(symbol);
 
-	if (names_code(symbol))
+	if (is_wanted(table, symbol) && (size || section->flags & SEC_CODE))
 		vec_push(&table->symbols,
 			 (struct pp_table_symbol){ .vma = vma,
 						   .end = size ? vma + size
@@ -103,6 +110,8 @@ static void add_binary(struct pp_symbol_table *table, const struct image_file *f
 	struct bfd_symbols exported = read_symbols(table, opened, true);
 	long stub_count = bfd_get_synthetic_symtab(opened, all.count, all.items, exported.count,
 						   exported.items, &stubs);
+
+	table->binary = opened;
 
 	add_symbols(table, file, all, false);
 	add_symbols(table, file, exported, true);

@@ -13,7 +13,12 @@ struct pp_table_symbol {
 	bool sized;	  /* else it runs to the next symbol, or to the end of its section */
 };
 
+struct bfd_section;
+
 struct pp_symbol_table {
+	bool with_data;	    /* set it before loading */
+	struct bfd *binary; /* NULL if BFD cannot read it */
+
 	VEC(struct pp_table_symbol) symbols; /* by address */
 	VEC(struct bfd *) files;
 	VEC(void *) allocations;
@@ -25,5 +30,8 @@ void pp_symbol_table_free(struct pp_symbol_table *table);
 
 /* The symbol's position, or OP_NO_ID. */
 uint32_t pp_symbol_table_find(const struct pp_symbol_table *table, uint64_t vma);
+
+/* In a module all sections start at 0; only .text is given addresses. */
+bool pp_section_has_addresses(const struct bfd *file, const struct bfd_section *section);
 
 #endif

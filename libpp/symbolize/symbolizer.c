@@ -69,9 +69,7 @@ static void name_from_file(struct pp_resolved *resolved, const struct pp_code_fi
 {
 	OP_CLEANUP(pp_symbol_table_free) struct pp_symbol_table table = { 0 };
 
-	/* A module's sections all start at 0, so its names are those of the session. */
-	if (!file->module.module)
-		pp_symbol_table_load(&table, &file->binary);
+	pp_symbol_table_load(&table, &file->binary);
 
 	OP_AUTO_FREE uint32_t *ids = XCNEWVEC(uint32_t, table.symbols.count);
 
@@ -81,7 +79,7 @@ static void name_from_file(struct pp_resolved *resolved, const struct pp_code_fi
 		uint32_t found =
 			place->is_in_file ? pp_symbol_table_find(&table, place->vma) : OP_NO_ID;
 
-		if (found == OP_NO_ID)
+		if (found >= table.symbols.count)
 			continue;
 
 		const struct pp_table_symbol *entry = &table.symbols.items[found];
@@ -174,7 +172,7 @@ void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 
 	keep_distinct(resolved);
 	vec_each(place, &resolved->places)
-		place->vma = image->key.start + place->offset;
+		place->vma = place->offset;
 	vec_push(&resolved->symbols, (struct pp_symbol){ 0 });
 	resolved->mtime = image->mtime;
 
@@ -182,13 +180,19 @@ void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 	if (file.layout.count)
 		name_from_file(resolved, &file, pool);
 	name_from_session(resolved, image, pool);
-	if (has_unnamed(resolved))
+	if (has_unnamed(resolved) && !image->key.classic_time)
 		name_by_address(resolved, image, binary->file, pool);
 
 	if (inlines)
 		vec_extend(&resolved->inlines, resolved->places.count);
 	if (inlines || lines != PP_NO_LINES)
 		find_lines(resolved, &file, lines, finder->notifier, pool);
+	if (binary->file) {
+		const char *ident = elf_getident(binary->file->elf, NULL);
+
+		resolved->is_narrow = ident[EI_CLASS] == ELFCLASS32;
+		resolved->is_big_endian = ident[EI_DATA] == ELFDATA2MSB;
+	}
 	if (binary->file && !binary->is_stored_copy) {
 		resolved->found_at = op_pool_intern(pool, binary->file->path);
 		resolved->mtime = OP_MAX(image->mtime, (uint64_t)binary->file->status.st_mtime);

@@ -29,6 +29,8 @@ struct pp_resolved {
 	VEC(pp_inlines) inlines; /* by place, if they were asked for */
 	const char *found_at;	 /* pooled; NULL if no file was found, or only the session's copy */
 	uint64_t mtime;		 /* of the binary; 0 if not known */
+	bool is_narrow;		 /* its addresses have 32 bits */
+	bool is_big_endian;
 };
 
 enum pp_line_detail {

@@ -157,3 +157,22 @@ void pp_write_source_text(const struct pp_output *out, const struct pp_annotatio
 			fputc('\n', out->file);
 	}
 }
+
+void pp_write_annotated_line(const struct pp_output *out, const struct pp_annotation *annotation,
+			     const uint64_t *counts, const uint8_t *text, size_t length)
+{
+	const struct writer writer = writer_for(out, annotation);
+
+	write_line(&writer, &(struct pp_source_line){ .counts = (uint64_t *)counts }, text, length);
+}
+
+void pp_write_symbol_heading(const struct pp_output *out, const struct pp_annotation *annotation,
+			     const char *text, const struct pp_symbol_row *row)
+{
+	const struct writer writer = writer_for(out, annotation);
+	const char *bold = pp_output_bold(out);
+
+	fprintf(out->file, "%s%s%s", bold, text, pp_output_plain(bold));
+	write_functions(&writer, &(struct pp_source_line){ .functions = { &row, 1 } });
+	fputc('\n', out->file);
+}

@@ -24,4 +24,12 @@ void pp_write_source_header(const struct pp_output *out, const struct pp_annotat
 void pp_write_source_text(const struct pp_output *out, const struct pp_annotation *annotation,
 			  const struct pp_source *source, const op_bytes *text);
 
+/* One line, with or without its end, after a margin with `counts`, which may be NULL. */
+void pp_write_annotated_line(const struct pp_output *out, const struct pp_annotation *annotation,
+			     const uint64_t *counts, const uint8_t *text, size_t length);
+
+/* With no margin, and the symbol's total after it. */
+void pp_write_symbol_heading(const struct pp_output *out, const struct pp_annotation *annotation,
+			     const char *text, const struct pp_symbol_row *row);
+
 #endif

@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#define USUAL_WIDTH 80
 #define HOT_PERCENT 10
 #define WARM_PERCENT 1
 
@@ -12,7 +14,12 @@ struct pp_output pp_output_on(FILE *file)
 	bool is_terminal = isatty(fileno(file));
 	bool refused = *(getenv("NO_COLOR") ?: "") || !strcmp(getenv("TERM") ?: "dumb", "dumb");
 
-	return (struct pp_output){ file, is_terminal, is_terminal && !refused };
+	struct winsize size = { 0 };
+
+	if (is_terminal)
+		ioctl(fileno(file), TIOCGWINSZ, &size);
+	return (struct pp_output){ file, is_terminal, is_terminal && !refused,
+				   size.ws_col ?: USUAL_WIDTH };
 }
 
 const char *pp_output_heat(const struct pp_output *out, double percent)

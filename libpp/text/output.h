@@ -11,6 +11,7 @@ struct pp_output {
 	FILE *file;
 	bool is_terminal;
 	bool colour;
+	size_t width; /* of a terminal */
 };
 
 struct pp_output pp_output_on(FILE *file);

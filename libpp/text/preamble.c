@@ -64,6 +64,17 @@ static char *describe_column(const struct pp_column *column, enum pp_axis axis, 
 	return op_format("Processes with a thread ID of %u", column->tid);
 }
 
+static char *describe_spread(const struct pp_columns *columns)
+{
+	static const char *const words[][3] = { [PP_AXIS_TGID] = { "processes", "tgid", "process" },
+						[PP_AXIS_TID] = { "threads", "tid", "thread" },
+						[PP_AXIS_CPU] = { "CPUs", "cpu", "cpu" } };
+	const char *const *word = words[columns->axis];
+
+	return op_format("Totals of %zu %s; see also --by %s, --merge %s, or %s:N for one",
+			 columns->list.count, word[0], word[2], word[1], word[1]);
+}
+
 void pp_write_preamble(const struct pp_output *out, const struct pp_profile *profile,
 		       const char *prefix)
 {
@@ -73,11 +84,15 @@ void pp_write_preamble(const struct pp_output *out, const struct pp_profile *pro
 	vec_push(&lines, describe_cpu(&profile->selection.data));
 	if (columns->axis != PP_AXIS_EVENT)
 		vec_push(&lines, describe_event(columns->list.items, out->is_terminal, false));
-	vec_each(column, &columns->list)
-		vec_push(&lines,
-			 columns->axis == PP_AXIS_EVENT
-				 ? describe_event(column, out->is_terminal, columns->list.count > 1)
-				 : describe_column(column, columns->axis, out->is_terminal));
+	if (profile->is_spread)
+		vec_push(&lines, describe_spread(columns));
+	vec_each(column, &columns->list) {
+		if (columns->axis == PP_AXIS_EVENT)
+			vec_push(&lines,
+				 describe_event(column, out->is_terminal, columns->list.count > 1));
+		else if (!profile->is_spread && !columns->are_rows)
+			vec_push(&lines, describe_column(column, columns->axis, out->is_terminal));
+	}
 	vec_each(line, &lines) {
 		OP_AUTO_FREE char *printable = op_printable(*line);
 

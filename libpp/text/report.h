@@ -2,6 +2,7 @@
 #ifndef PP_REPORT_H
 #define PP_REPORT_H
 
+#include "libpp/model/slices.h"
 #include "libpp/model/summary.h"
 #include "libpp/model/symbols.h"
 #include "libpp/text/output.h"
@@ -21,5 +22,8 @@ void pp_write_summary(const struct pp_output *out, const struct pp_profile *prof
 
 void pp_write_symbols(const struct pp_output *out, const struct pp_profile *profile,
 		      const struct pp_symbols *symbols, const struct pp_report_style *style);
+
+void pp_write_slices(const struct pp_output *out, const struct pp_profile *profile,
+		     const struct pp_slices *slices, const struct pp_report_style *style);
 
 #endif

@@ -1,8 +1,11 @@
 #include <inttypes.h>
+#include <math.h>
 
 #include "libpp/model/call_graph.h"
+#include "libpp/model/difference.h"
 #include "libpp/text/preamble.h"
 #include "libpp/text/report.h"
+#include "libpp/text/spread.h"
 #include "libpp/text/table.h"
 
 struct writer {
@@ -21,12 +24,12 @@ struct measure {
 	const uint64_t *counts;
 	const uint64_t *totals;
 	uint64_t *running;
+	const struct pp_symbol_row *paired; /* the row, if it has a change to show */
 };
 
 static bool is_listed(const struct writer *writer, const struct pp_symbol_row *row)
 {
-	return pp_counts_reach(writer->profile, row->counts, writer->symbols->totals,
-			       writer->style->threshold);
+	return pp_symbol_reaches(writer->profile, writer->symbols, row, writer->style->threshold);
 }
 
 static bool has_several_applications(const struct pp_symbols *symbols, size_t column)
@@ -68,18 +71,27 @@ static void choose_fields(struct writer *writer)
 		writer->show_application |= has_several_applications(writer->symbols, i);
 }
 
+static size_t columns_shown(const struct writer *writer)
+{
+	return writer->profile->is_spread ? 1 : pp_column_count(writer->profile);
+}
+
 static void write_headings(struct pp_table *table, const struct writer *writer)
 {
 	if (writer->style->addresses)
 		pp_table_heading(table, PP_FIELD_VMA);
-	for (size_t i = 0; i < pp_column_count(writer->profile); i++) {
+	for (size_t i = 0; i < columns_shown(writer); i++) {
 		pp_table_heading(table, PP_FIELD_SAMPLES);
 		if (writer->style->accumulated)
 			pp_table_heading(table, PP_FIELD_SUMMED_SAMPLES);
 		pp_table_heading(table, PP_FIELD_PERCENT);
 		if (writer->style->accumulated)
 			pp_table_heading(table, PP_FIELD_SUMMED_PERCENT);
+		if (writer->symbols->old_totals)
+			pp_table_heading(table, PP_FIELD_CHANGE);
 	}
+	if (writer->profile->is_spread)
+		pp_table_heading(table, PP_FIELD_SPREAD);
 	if (writer->style->lines)
 		pp_table_heading(table, PP_FIELD_LINE);
 	if (writer->show_image)
@@ -90,40 +102,57 @@ static void write_headings(struct pp_table *table, const struct writer *writer)
 	pp_table_end_row(table);
 }
 
-static void write_line(struct pp_table *table, struct pp_line line, bool long_name)
+static void write_change(struct pp_table *table, const struct writer *writer,
+			 const struct pp_symbol_row *row, size_t column)
 {
-	if (!line.file) {
-		pp_table_text(table, PP_FIELD_LINE, "(no location information)");
-		return;
-	}
+	double change = pp_share_change(writer->symbols, row, column);
+	OP_AUTO_FREE char *text =
+		fabs(change) > 0 ? op_format("%+.4f", change) : xstrdup(pp_percent_text(0).text);
 
-	OP_AUTO_FREE char *file = op_printable(long_name ? line.file : lbasename(line.file));
-	OP_AUTO_FREE char *text = op_format("%s:%u", file, line.number);
+	pp_table_text(table, PP_FIELD_CHANGE,
+		      row->is_gone			  ? "---"
+		      : !row->old_counts || isinf(change) ? "+++"
+							  : text);
+}
 
-	pp_table_text(table, PP_FIELD_LINE, text);
+static void write_column(struct pp_table *table, const struct writer *writer,
+			 const struct measure *measure, size_t column)
+{
+	uint64_t count = pp_counts_lead(writer->profile, measure->counts + column);
+	uint64_t running = pp_counts_lead(writer->profile, measure->running + column);
+	uint64_t total = pp_counts_lead(writer->profile, measure->totals + column);
+
+	pp_table_count(table, PP_FIELD_SAMPLES, count);
+	if (writer->style->accumulated)
+		pp_table_count(table, PP_FIELD_SUMMED_SAMPLES, running);
+	if (measure->paired && measure->paired->is_gone)
+		pp_table_text(table, PP_FIELD_PERCENT, "---");
+	else
+		pp_table_percent(table, PP_FIELD_PERCENT, pp_percent(count, total));
+	if (writer->style->accumulated)
+		pp_table_percent(table, PP_FIELD_SUMMED_PERCENT, pp_percent(running, total));
+	if (measure->paired)
+		write_change(table, writer, measure->paired, column);
 }
 
 static void write_measure(struct pp_table *table, const struct writer *writer,
 			  struct measure measure)
 {
+	OP_AUTO_FREE char *spread =
+		writer->profile->is_spread ? pp_spread_text(writer->profile, measure.counts) : NULL;
 	char vma[24];
 
 	snprintf(vma, sizeof(vma), "%0*" PRIx64, writer->vma_digits, measure.vma);
 	if (writer->style->addresses)
 		pp_table_text(table, PP_FIELD_VMA, vma);
-	pp_counts_add(writer->profile, measure.running, measure.counts);
-	for (size_t i = 0; i < pp_column_count(writer->profile); i++) {
-		pp_table_count(table, PP_FIELD_SAMPLES, measure.counts[i]);
-		if (writer->style->accumulated)
-			pp_table_count(table, PP_FIELD_SUMMED_SAMPLES, measure.running[i]);
-		pp_table_percent(table, PP_FIELD_PERCENT,
-				 pp_percent(measure.counts[i], measure.totals[i]));
-		if (writer->style->accumulated)
-			pp_table_percent(table, PP_FIELD_SUMMED_PERCENT,
-					 pp_percent(measure.running[i], measure.totals[i]));
-	}
+	if (!measure.paired || !measure.paired->is_gone)
+		pp_counts_add(writer->profile, measure.running, measure.counts);
+	for (size_t i = 0; i < columns_shown(writer); i++)
+		write_column(table, writer, &measure, i);
+	if (spread)
+		pp_table_text(table, PP_FIELD_SPREAD, spread);
 	if (writer->style->lines)
-		write_line(table, measure.line, writer->style->long_names);
+		pp_table_line(table, measure.line, writer->style->long_names);
 }
 
 static void write_image(struct pp_table *table, const struct writer *writer, enum pp_field field,
@@ -204,7 +233,8 @@ static void write_rows(struct pp_table *table, void *context)
 		write_arcs(table, writer, &row->callers, true);
 		write_row(table, writer, row,
 			  (struct measure){ row->symbol.vma, row->symbol.line, row->counts,
-					    writer->symbols->totals, running },
+					    writer->symbols->totals, running,
+					    writer->symbols->old_totals ? row : NULL },
 			  "");
 		write_details(table, writer, row);
 		write_arcs(table, writer, &row->callees, false);
@@ -221,5 +251,5 @@ void pp_write_symbols(const struct pp_output *out, const struct pp_profile *prof
 	choose_fields(&writer);
 	if (!style->no_header)
 		pp_write_preamble(out, profile, "");
-	pp_table_write(out, write_rows, &writer);
+	pp_table_write(out, style->long_names, write_rows, &writer);
 }

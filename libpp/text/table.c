@@ -8,7 +8,8 @@
 #define RULE_WIDTH 79
 
 /* On a terminal, one very long name must not push every row's symbol off the screen. */
-#define MAX_FITTED_WIDTH 40
+#define MAX_FITTED_WIDTH 32
+#define MIN_SYMBOL_WIDTH 40
 
 static const struct {
 	const char *heading;
@@ -19,16 +20,24 @@ static const struct {
 	[PP_FIELD_SUMMED_SAMPLES] = { "cum. samples", 14 },
 	[PP_FIELD_PERCENT] = { "%", 9 },
 	[PP_FIELD_SUMMED_PERCENT] = { "cum. %", 11 },
+	[PP_FIELD_CHANGE] = { "diff %", 10 },
+	[PP_FIELD_SPREAD] = { "spread, in how many, busiest", 0 },
+	[PP_FIELD_CPU] = { "cpu", 9 },
+	[PP_FIELD_THREAD] = { "thread", 31 },
+	[PP_FIELD_PROCESS] = { "process", 32 },
+	[PP_FIELD_BUSIEST] = { "busiest application", 0 },
 	[PP_FIELD_LINE] = { "linenr info", 28 },
 	[PP_FIELD_IMAGE] = { "image name", 25 },
 	[PP_FIELD_APPLICATION] = { "app name", 25 },
 	[PP_FIELD_SYMBOL] = { "symbol name", 0 },
 };
 
-void pp_table_write(const struct pp_output *out,
+void pp_table_write(const struct pp_output *out, bool keeps_whole,
 		    void (*write_rows)(struct pp_table *, void *context), void *context)
 {
-	struct pp_table table = { .out = out, .measuring = out->is_terminal };
+	struct pp_table table = { .out = out,
+				  .measuring = out->is_terminal,
+				  .keeps_whole = keeps_whole || !out->is_terminal };
 
 	if (table.measuring) {
 		write_rows(&table, context);
@@ -50,18 +59,52 @@ static size_t width_of(const struct pp_table *table, const char *text)
 	return width;
 }
 
+static size_t room_for(const struct pp_table *table, enum pp_field field)
+{
+	size_t used = table->position + table->owed_blanks;
+
+	if (table->keeps_whole || field < PP_FIELD_LINE)
+		return SIZE_MAX;
+	if (field != PP_FIELD_SYMBOL)
+		return MAX_FITTED_WIDTH;
+	return OP_MAX(table->out->width - OP_MIN(used, table->out->width), MIN_SYMBOL_WIDTH);
+}
+
+static const char *skip_characters(const char *text, size_t count)
+{
+	while (count--) {
+		do
+			text++;
+		while ((*text & 0xc0) == 0x80);
+	}
+	return text;
+}
+
+/* Without its middle: both ends of a C++ name, or of a file and line, say something. */
+static char *shorten(const char *text, size_t width, size_t room)
+{
+	const char *cut = skip_characters(text, room * 2 / 3);
+
+	return op_format("%.*s…%s", (int)(cut - text), text,
+			 skip_characters(cut, width - room + 1));
+}
+
 static void put_cell(struct pp_table *table, enum pp_field field, const char *text,
 		     const char *colour)
 {
-	size_t width = width_of(table, text), *column_width = &table->widths[field];
+	size_t width = width_of(table, text), room = room_for(table, field),
+	       *column_width = &table->widths[field];
+	OP_AUTO_FREE char *shortened =
+		width > room && !table->measuring ? shorten(text, width, room) : NULL;
 
+	width = OP_MIN(width, room);
 	if (table->measuring) {
-		if (width <= MAX_FITTED_WIDTH)
-			*column_width = OP_MAX(*column_width, width + GAP);
+		*column_width = OP_MAX(*column_width, width + GAP);
 		return;
 	}
-	fprintf(table->out->file, "%*s%s%s%s", (int)table->owed_blanks, "", colour, text,
-		pp_output_plain(colour));
+	fprintf(table->out->file, "%*s%s%s%s", (int)table->owed_blanks, "", colour,
+		shortened ?: text, pp_output_plain(colour));
+	table->position += table->owed_blanks + width;
 	table->owed_blanks = width < *column_width ? *column_width - width : 1;
 }
 
@@ -89,6 +132,19 @@ void pp_table_percent(struct pp_table *table, enum pp_field field, double percen
 		 field == PP_FIELD_PERCENT ? pp_output_heat(table->out, percent) : "");
 }
 
+void pp_table_line(struct pp_table *table, struct pp_line line, bool long_name)
+{
+	if (!line.file) {
+		pp_table_text(table, PP_FIELD_LINE, "(no location information)");
+		return;
+	}
+
+	OP_AUTO_FREE char *file = op_printable(long_name ? line.file : lbasename(line.file));
+	OP_AUTO_FREE char *text = op_format("%s:%u", file, line.number);
+
+	pp_table_text(table, PP_FIELD_LINE, text);
+}
+
 void pp_table_indent(struct pp_table *table)
 {
 	table->owed_blanks = GAP;
@@ -98,7 +154,7 @@ void pp_table_end_row(struct pp_table *table)
 {
 	if (!table->measuring)
 		fputc('\n', table->out->file);
-	table->owed_blanks = 0;
+	table->owed_blanks = table->position = 0;
 }
 
 void pp_table_rule(struct pp_table *table)

@@ -37,7 +37,7 @@ complete_percent() {
 	for linker in bfd lld mold; do
 		build_chains -O2 -fuse-ld=$linker
 		record -g ./chains stub 0.3
-		stacks=$(folded --no-inline | grep -E '(@plt|\$plt|chains[]+][^;]*|testcancel[^;]*) [0-9]+$')
+		stacks=$(folded --no-inline | grep -E '(@plt|.plt|chains[]+][^;]*|testcancel[^;]*) [0-9]+$')
 		[[ $(grep -v ';main;through_stub;[^;]* [0-9]*$' <<<"$stacks" | awk '{ n += $NF } END { print n + 0 }') -lt 10 ]]
 		between 98 "$(complete_percent)" 100
 	done

@@ -33,7 +33,7 @@ test_a_board_per_thread() {
 	opcontrol --setup --event=CPU_CYCLES:1500000 --separate=thread
 	has "$(opcontrol --status)" 'Event 0: CPU_CYCLES:1500000:0:1:1'
 	opcontrol --start
-	./test &
+	"$PWD/test" &
 	wait $!
 	opcontrol --stop
 	has "$(opcontrol --status)" 'Source: driver'
@@ -80,7 +80,8 @@ test_a_driver_that_is_loaded_later() {
 		line=$(grep -n "the ${name#*:} line" "$top/tests/modules/helloworld.c")
 		has "$(sed -n "/ ${name%:*}$/,/^[^ ]/p" report.txt)" "helloworld.c:${line%%:*}"
 	done
-	matches "$(opreport -c lib-image:/helloworld)" $'hello_burn\n[0-9][^\n]* heavy\n'
+	# On arm64 the kernel passes over the caller of a function that has no frame.
+	matches "$(opreport -c lib-image:/helloworld)" $'(hello_burn|param_attr_store)\n[0-9][^\n]* heavy\n'
 	[[ $(opreport image:/helloworld -g -d -l -p "$VM_MODULES") == "$report" ]]
 }
 

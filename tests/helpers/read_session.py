@@ -58,7 +58,7 @@ def blocks(path, kind):
 def read_data(cursor, totals):
     cursor.list("nnnnnssssnssnnnNS")
     cursor.list("ssnnsnnsnnnn")
-    images = cursor.list("nsbnnnn")
+    images = cursor.list("nsbnnnnn")
     cursor.list("nnnnnsn")
     for image in images:
         cursor.list("nns")

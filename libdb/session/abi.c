@@ -1,30 +1,15 @@
-#include "libdb/classic/abi.h"
+#include "libdb/session/abi.h"
 
 #include <endian.h>
 #include <stdint.h>
 
+#include "libdb/classic/file.h"
 #include "libop/base/memory.h"
 #include "libop/base/text.h"
 
-/* The header of a version 0x13 file. Only its layout is used. */
-struct header {
-	uint8_t magic[4];
-	uint32_t version;
-	uint32_t cpu_type;
-	uint32_t ctr_event;
-	uint32_t ctr_um;
-	uint32_t ctr_count;
-	uint32_t is_kernel;
-	double cpu_speed;
-	uint64_t mtime;
-	uint32_t cg_to_is_kernel;
-	uint64_t anon_start;
-	uint64_t cg_to_anon_start;
-};
-
-#define FIELD(name)                                                     \
-	{                                                               \
-		"offsetof_header_" #name, offsetof(struct header, name) \
+#define FIELD(name)                                                                \
+	{                                                                          \
+		"offsetof_header_" #name, offsetof(struct db_classic_header, name) \
 	}
 
 static const struct {
@@ -43,7 +28,7 @@ static const struct {
 	{ "sizeof_odb_node_nr_t", 4 },
 	{ "sizeof_odb_descr_t", 32 },
 	{ "sizeof_odb_node_t", 16 },
-	{ "sizeof_struct_opd_header", sizeof(struct header) },
+	{ "sizeof_struct_opd_header", sizeof(struct db_classic_header) },
 	{ "offsetof_node_key", 0 },
 	{ "offsetof_node_value", 8 },
 	{ "offsetof_node_next", 12 },
@@ -74,4 +59,24 @@ bool db_abi_write(const struct db_dir *dir, struct op_error *err)
 		text = reconcat(text, text, line, NULL);
 	}
 	return db_dir_put_text(dir, "abi", text, err);
+}
+
+bool db_abi_read(const char *path, struct db_abi *abi, struct op_error *err)
+{
+	OP_AUTO_FREE char *text = op_read_text(path);
+
+	if (!text)
+		return op_fail_errno(err, "cannot read %s", path);
+
+	const char *size = strstr(text, "sizeof_struct_opd_header "),
+		   *order = strstr(text, "little_endian ");
+
+	if (!size || !order)
+		return op_fail(err,
+			       "%s is not an abi file; that lies beside the session directory's "
+			       "\"samples\"",
+			       path);
+	*abi = (struct db_abi){ strtoul(strchr(size, ' '), NULL, 10),
+				!strtoul(strchr(order, ' '), NULL, 10) };
+	return true;
 }

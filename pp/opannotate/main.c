@@ -1,13 +1,11 @@
-/* opannotate: source files with their samples in the margin. */
+/* opannotate: source files or instructions, with their samples in the margin. */
 #include <fnmatch.h>
 
 #include "libop/settings/recording.h"
 #include "libpp/symbolize/source_file.h"
 #include "libpp/text/annotation.h"
 #include "pp/common.h"
-
-/* A library with debug information but no sources here would fill the screen. */
-#define MAX_UNREADABLE_WARNINGS 3
+#include "pp/opannotate/listing.h"
 
 struct opannotate {
 	struct common common;
@@ -16,7 +14,9 @@ struct opannotate {
 	op_strings included_files;
 	op_strings excluded_files;
 	const char *output_dir;
-	size_t unreadable;
+	bool source;
+	bool assembly;
+	const char *objdump_params;
 };
 
 static void opannotate_free(struct opannotate *annotate)
@@ -29,7 +29,6 @@ static void opannotate_free(struct opannotate *annotate)
 }
 
 struct typed {
-	bool source;
 	const char *search_dirs;
 	const char *base_dirs;
 	const char *included_files;
@@ -42,8 +41,15 @@ static bool settle_options(struct opannotate *annotate, const struct typed *type
 {
 	uint64_t context = PP_WHOLE_FILE;
 
-	if (!typed->source)
-		return op_fail(err, "say what to annotate: --source (-s)");
+	if (!annotate->source && !annotate->assembly)
+		return op_fail(err,
+			       "say what to annotate: --source (-s), --assembly (-a), or both");
+	if (annotate->assembly &&
+	    (annotate->output_dir || typed->included_files || typed->excluded_files))
+		return op_fail(err, "--output-dir, --include-file and --exclude-file are for "
+				    "source files; leave out --assembly");
+	if (annotate->objdump_params && !annotate->assembly)
+		return op_fail(err, "--objdump-params needs --assembly (-a)");
 	if (typed->base_dirs && !typed->search_dirs)
 		return op_fail(err, "--base-dirs cuts paths for --search-dirs; give that too");
 	if (typed->context &&
@@ -56,7 +62,9 @@ static bool settle_options(struct opannotate *annotate, const struct typed *type
 	annotate->annotation.context = (uint32_t)context;
 	annotate->common.select.merge |= PP_MERGE_LIBRARY;
 	annotate->common.symbols.details = true;
-	annotate->common.symbols.naming.lines = PP_ALL_LINES;
+	annotate->common.symbols.naming.lines = annotate->assembly ? PP_NO_LINES : PP_ALL_LINES;
+	annotate->search.archives = &annotate->common.profile.selection.archives;
+	annotate->search.notifier = &cli_notifier;
 	return true;
 }
 
@@ -65,7 +73,11 @@ static bool parse_words(struct opannotate *annotate, int argc, char **argv, stru
 	struct typed typed = { 0 };
 	/* clang-format off */
 	const struct cli_option own[] = {
-		{ "source", 's', NULL, "annotate the source", .flag = &typed.source },
+		{ "source", 's', NULL, "annotate the source", .flag = &annotate->source },
+		{ "assembly", 'a', NULL, "annotate the instructions; with -s, amid the source",
+		  .flag = &annotate->assembly },
+		{ "objdump-params", 0, "OPTIONS", "have objdump disassemble, with these options",
+		  .value = &annotate->objdump_params },
 		{ "context", 0, "N", "show only lines with samples, and N lines around them",
 		  .value = &typed.context },
 		{ "output-dir", 'o', "DIR", "write a file for each source below this",
@@ -109,23 +121,6 @@ static bool is_shown(const struct opannotate *annotate, const struct pp_source *
 		matches_any(&annotate->included_files, source->path));
 }
 
-static bool read_source(struct opannotate *annotate, const struct pp_source *source,
-			struct pp_source_file *file)
-{
-	struct op_error err;
-
-	if (!pp_source_file_read(file, source->path, &annotate->search, &err)) {
-		if (++annotate->unreadable <= MAX_UNREADABLE_WARNINGS)
-			cli_say("warning: %s", err.text);
-		return false;
-	}
-	if (source->binary_mtime && (uint64_t)file->status.st_mtime > source->binary_mtime)
-		cli_say("warning: %s is newer than the binary that was profiled, so samples may be "
-			"beside the wrong lines",
-			file->path);
-	return true;
-}
-
 /* The text comes first, so that its lines keep their numbers. */
 static bool write_to_directory(const struct opannotate *annotate, const struct pp_source *source,
 			       const struct pp_source_file *file, struct op_error *err)
@@ -167,7 +162,8 @@ static bool write_sources(struct opannotate *annotate, const pp_sources *sources
 		if (!is_shown(annotate, source))
 			continue;
 
-		bool found = read_source(annotate, source, &file);
+		bool found = pp_source_file_load(&file, source->path, source->binary_mtime,
+						 &annotate->search);
 
 		if (!annotate->output_dir) {
 			pp_write_source_header(&out, &annotate->annotation, source);
@@ -177,55 +173,69 @@ static bool write_sources(struct opannotate *annotate, const pp_sources *sources
 			return false;
 		}
 	}
-	if (annotate->unreadable)
-		cli_say("warning: %zu source file%s could not be read; --search-dirs and "
-			"--base-dirs "
-			"find sources that have moved",
-			annotate->unreadable, op_plural(annotate->unreadable));
 	return true;
 }
 
-static char *describe_mode(const struct common *common)
+static char *describe_mode(const struct opannotate *annotate)
 {
-	const char *what = "Output annotated source file with samples";
+	const struct common *common = &annotate->common;
+	OP_AUTO_FREE char *limit =
+		op_format("Output %s with at least %g%% of the samples\n",
+			  annotate->assembly ? "symbols" : "files", common->threshold);
 
-	if (common->has_threshold)
-		return op_format("%s\nOutput files with at least %g%% of the samples\n", what,
-				 common->threshold);
-	return op_format("%s\nOutput all files\n", what);
+	if (annotate->assembly)
+		return concat("Output annotated assembly listing with samples\n",
+			      common->has_threshold ? limit : "", NULL);
+	return concat("Output annotated source file with samples\n",
+		      common->has_threshold ? limit : "Output all files\n", NULL);
 }
 
-static bool run(struct opannotate *annotate, const op_strings *words, struct op_error *err)
+static bool annotate_sources(struct opannotate *annotate, const struct pp_symbols *symbols,
+			     struct op_error *err)
+{
+	OP_CLEANUP(pp_sources_free) pp_sources sources = { 0 };
+
+	pp_sources_build(&sources, &annotate->common.profile, symbols);
+	if (sources.count)
+		return write_sources(annotate, &sources, err);
+	cli_say("warning: none of the sampled code has debug information; build it with -g, or "
+		"install its debug package");
+	return true;
+}
+
+static bool run(struct opannotate *annotate, struct op_error *err)
 {
 	struct common *common = &annotate->common;
 	OP_CLEANUP(pp_symbols_free) struct pp_symbols symbols = { 0 };
-	OP_CLEANUP(pp_sources_free) pp_sources sources = { 0 };
-	OP_AUTO_FREE char *command_line = op_strings_join(words, " ");
-	OP_AUTO_FREE char *mode = describe_mode(common);
+	OP_AUTO_FREE char *mode = describe_mode(annotate);
+	struct pp_listing_options listing = { annotate->source, NULL, &annotate->search,
+					      &common->symbols.naming };
 
-	if (!common_load(common, err) ||
+	if (!common_load(common, &common->cli.operands, &common->profile, err) ||
 	    !pp_symbols_build(&symbols, &common->profile, &common->symbols, err))
 		return false;
-	pp_sources_build(&sources, &common->profile, &symbols);
-	if (!sources.count) {
-		cli_say("warning: none of the sampled code has debug information; build it with "
-			"-g, or "
-			"install its debug package");
-		return true;
-	}
 	annotate->annotation =
-		(struct pp_annotation){ &common->profile, symbols.totals, command_line, mode,
-					annotate->annotation.context };
-	return write_sources(annotate, &sources, err);
+		(struct pp_annotation){ &common->profile, symbols.totals, common->command_line,
+					mode, annotate->annotation.context };
+
+	bool written = annotate->assembly ? listing_write(common, &symbols, &annotate->annotation,
+							  listing, annotate->objdump_params, err)
+					  : annotate_sources(annotate, &symbols, err);
+
+	if (annotate->search.unreadable)
+		cli_say("warning: %zu source file%s could not be read; --search-dirs and "
+			"--base-dirs find sources that have moved",
+			annotate->search.unreadable, op_plural(annotate->search.unreadable));
+	return written;
 }
 
 int main(int argc, char **argv)
 {
 	OP_CLEANUP(opannotate_free) struct opannotate annotate = { 0 };
-	const op_strings words = { .items = argv, .count = (size_t)argc };
+
 	struct op_error err;
 	bool ok = parse_words(&annotate, argc, argv, &err) &&
-		  (annotate.common.cli.answered || run(&annotate, &words, &err));
+		  (annotate.common.cli.answered || run(&annotate, &err));
 
 	return cli_finish(ok, &err);
 }

@@ -1,0 +1,12 @@
+/* gprof's gmon.out, for one image and one column. */
+#ifndef PP_EXPORT_GMON_H
+#define PP_EXPORT_GMON_H
+
+#include "libpp/model/symbols.h"
+
+/* `symbols` has details, and `graph` arcs. Symbols below `threshold` percent get no samples. */
+bool pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_symbols *symbols,
+		   const struct pp_symbols *graph, double threshold,
+		   const struct op_notifier *notifier, struct op_error *err);
+
+#endif

@@ -1,0 +1,227 @@
+#include "pp/opreport/options.h"
+
+#include <math.h>
+
+#include "pp/operands.h"
+
+#define DEFAULT_COMPARE_THRESHOLD 1
+
+struct typed {
+	const char *sort;
+	const char *format;
+	const char *by;
+	const char *fail_above;
+	bool xml;
+};
+
+static bool parse_words(struct opreport *report, struct typed *typed, int argc, char **argv,
+			struct op_error *err)
+{
+	struct pp_report_style *style = &report->style;
+	/* clang-format off */
+	const struct cli_option own[] = {
+		{ "symbols", 'l', NULL, "a row for each symbol, not each image",
+		  .flag = &report->by_symbol },
+		{ "details", 'd', NULL, "also a row for each address; implies -l -w",
+		  .flag = &report->common.symbols.details },
+		{ "callgraph", 'c', NULL, "show each symbol's callers and callees; implies -l",
+		  .flag = &report->callgraph },
+		{ "by", 0, "UNIT", "a row, not a column, for each cpu, thread or process",
+		  .value = &typed->by },
+		{ "compare", 0, NULL, "what changed between the operands OLD and NEW",
+		  .flag = &report->compares },
+		{ "fail-above", 0, "PERCENT", "exit with 2 if something surely grew by more",
+		  .value = &typed->fail_above },
+		{ "debug-info", 'g', NULL, "show source file and line", .flag = &style->lines },
+		{ "show-address", 'w', NULL, "show addresses", .flag = &style->addresses },
+		{ "accumulated", 'a', NULL, "show running totals", .flag = &style->accumulated },
+		{ "sort", 's', "KEYS", "by sample (default), image, app-name, symbol, debug or vma",
+		  .value = &typed->sort },
+		{ "reverse-sort", 'r', NULL, "reverse the order", .flag = &report->order.reverse },
+		{ "global-percent", '%', NULL, "nested rows show their share of the whole",
+		  .flag = &style->global_percent },
+		{ "long-filenames", 'f', NULL, "show whole paths and names", .flag = &style->long_names },
+		{ "no-header", 'n', NULL, "show rows only", .flag = &style->no_header },
+		{ "format", 0, "NAME", "text (default), html, json, csv or xml",
+		  .value = &typed->format },
+		{ "xml", 'X', NULL, "the same as --format=xml", .flag = &typed->xml },
+		{ "output-file", 'o', "FILE", "write there, not to standard output",
+		  .value = &report->output_file },
+		{ 0 },
+	};
+	/* clang-format on */
+
+	return common_parse(&report->common, own, COMMON_ALL, argc, argv, err);
+}
+
+static bool parse_by(struct opreport *report, const char *name, struct op_error *err)
+{
+	static const char *const units[] = { "process", "thread", "cpu", NULL };
+	static const unsigned int others[] = { PP_MERGE_TID | PP_MERGE_CPU, PP_MERGE_CPU,
+					       PP_MERGE_TGID };
+	int unit = name ? cli_parse_choice("--by", name, units, err) : 0;
+
+	report->by_rows = name;
+	if (name && unit >= 0) {
+		report->common.select.merge |= others[unit];
+		report->common.select.row_axis = (enum pp_axis)(PP_AXIS_TGID + unit);
+	}
+	return unit >= 0;
+}
+
+static bool parse_values(struct opreport *report, const struct typed *typed, struct op_error *err)
+{
+	static const char *const formats[] = { "text", "html", "json", "csv", "xml", NULL };
+	int format = cli_parse_choice("--format",
+				      typed->format
+					      ?: typed->xml ? "xml"
+							    : "text",
+				      formats, err);
+
+	report->format = (enum format)format;
+	report->fail_above = -1;
+	if (format >= 0 && typed->xml && format != FORMAT_XML)
+		return op_fail(err, "--xml and --format=%s contradict each other; give one",
+			       typed->format);
+	return format >= 0 && parse_by(report, typed->by, err) &&
+	       pp_order_parse(&report->order, typed->sort, err) &&
+	       (!typed->fail_above || common_parse_percent("--fail-above", typed->fail_above,
+							   INFINITY, &report->fail_above, err));
+}
+
+/* What was asked for, as bits, to check against one another. */
+enum {
+	DETAILS = 1 << 0,
+	CALLGRAPH = 1 << 1,
+	LINES = 1 << 2,
+	ADDRESSES = 1 << 3,
+	ACCUMULATED = 1 << 4,
+	GLOBAL_PERCENT = 1 << 5,
+	SYMBOL_LISTS = 1 << 6,
+	ORDER = 1 << 7,
+	BY = 1 << 8,
+	BRACES = 1 << 9,
+	COMPARE = 1 << 10,
+	XML = 1 << 11,
+	HTML = 1 << 12,
+	RECORDS = 1 << 13,
+	THRESHOLD = 1 << 14,
+};
+
+static const struct {
+	const char *name;
+	unsigned int excludes;
+} features[] = {
+	{ "--details", CALLGRAPH },
+	{ "--callgraph" },
+	{ "--debug-info" },
+	{ "--show-address" },
+	{ "--accumulated" },
+	{ "--global-percent" },
+	{ "a list of symbols" },
+	{ "sorting" },
+	{ "--by", DETAILS | CALLGRAPH | ADDRESSES | ACCUMULATED | ORDER },
+	{ "{ OLD } { NEW }", DETAILS | CALLGRAPH | BY },
+	{ "--compare",
+	  DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT | ORDER | BY },
+	{ "--xml", ACCUMULATED | GLOBAL_PERCENT | BY | BRACES | COMPARE },
+	{ "--format=html", DETAILS | ACCUMULATED | GLOBAL_PERCENT | SYMBOL_LISTS | ORDER | BY |
+				   BRACES | COMPARE | THRESHOLD },
+	{ "JSON or CSV", ACCUMULATED },
+	{ "--threshold" },
+};
+
+static unsigned int list_features(const struct opreport *report)
+{
+	const struct pp_symbol_options *symbols = &report->common.symbols;
+	const bool asked[ARRAY_SIZE(features)] = {
+		symbols->details,
+		report->callgraph,
+		report->style.lines,
+		report->style.addresses,
+		report->style.accumulated,
+		report->style.global_percent,
+		symbols->included.count || symbols->excluded.count,
+		report->order.named || report->order.reverse,
+		report->by_rows,
+		report->is_difference,
+		report->compares,
+		report->format == FORMAT_XML,
+		report->format == FORMAT_HTML,
+		report->format == FORMAT_JSON || report->format == FORMAT_CSV,
+		report->common.has_threshold
+	};
+	unsigned int bits = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(asked); i++)
+		bits |= (unsigned int)asked[i] << i;
+	return bits;
+}
+
+static const char *name_of(unsigned int bits)
+{
+	return features[ffs((int)bits) - 1].name;
+}
+
+static bool check_combination(struct opreport *report, struct op_error *err)
+{
+	unsigned int asked = list_features(report);
+	unsigned int for_symbols =
+		asked & (LINES | ADDRESSES | ACCUMULATED | SYMBOL_LISTS | BRACES);
+
+	for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
+		if (asked >> i & 1 && asked & features[i].excludes)
+			return op_fail(err, "%s does not go with %s; leave one out",
+				       features[i].name, name_of(asked & features[i].excludes));
+	}
+	report->by_symbol |= (asked & (DETAILS | CALLGRAPH | COMPARE | XML | HTML)) != 0;
+	if (!report->by_symbol && (for_symbols || report->order.named & 1U << PP_SORT_VMA))
+		return op_fail(err, "%s applies to symbols; add --symbols (-l)",
+			       for_symbols ? name_of(for_symbols) : "--sort vma");
+	if (report->by_symbol && asked & GLOBAL_PERCENT && !(asked & (DETAILS | CALLGRAPH)))
+		return op_fail(err, "--global-percent applies to nested rows; add --details (-d) "
+				    "or --callgraph (-c)");
+	if (report->fail_above >= 0 && !report->compares)
+		return op_fail(err, "--fail-above needs --compare OLD NEW");
+	if (asked & XML && asked & ORDER)
+		cli_say("warning: XML has an order of its own, so the sorting is ignored");
+	return true;
+}
+
+static void settle(struct opreport *report)
+{
+	struct common *common = &report->common;
+
+	report->style.addresses |= common->symbols.details;
+	report->style.threshold = common->threshold;
+	if (report->compares && !common->has_threshold && report->format == FORMAT_TEXT)
+		report->style.threshold = DEFAULT_COMPARE_THRESHOLD;
+	report->order.long_names = report->style.long_names;
+	common->select.wants_calls = report->callgraph;
+	common->select.any_axes =
+		report->format == FORMAT_XML ||
+		((report->format == FORMAT_JSON || report->format == FORMAT_CSV) &&
+		 !report->is_difference);
+	if (report->compares)
+		common->select.merge |= PP_MERGE_CPU | PP_MERGE_TGID | PP_MERGE_LIBRARY;
+	if (report->style.lines && common->symbols.details)
+		common->symbols.naming.lines = PP_ALL_LINES;
+	else if (report->style.lines || report->order.named & 1U << PP_SORT_DEBUG)
+		common->symbols.naming.lines = PP_SYMBOL_LINES;
+}
+
+bool opreport_parse(struct opreport *report, int argc, char **argv, struct op_error *err)
+{
+	struct typed typed = { 0 };
+
+	if (!parse_words(report, &typed, argc, argv, err))
+		return false;
+	if (report->common.cli.answered)
+		return true;
+	report->is_difference =
+		!report->compares && operands_have_braces(&report->common.cli.operands);
+	if (!parse_values(report, &typed, err) || !check_combination(report, err))
+		return false;
+	settle(report);
+	return true;
+}

@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# opannotate's listings, and source files as people save them.
+
+# shellcheck source=tests/helpers/common.bash
+source "$BATS_TEST_DIRNAME/../helpers/common.bash"
+
+instructions() {
+	grep -oP '^(.{15}:)? +\K[0-9a-f]+:\t.*' | sed 's/ *#.*//'
+}
+
+@test "the listing is objdump's, and its samples add up" {
+	record "$spin" 0.3
+	for name in heavy burn; do
+		[[ $(opreport -l | samples_of $name) != 0 ]] || continue
+		diff <(opannotate -a -x -i $name | instructions) <(objdump --no-show-raw-insn --disassemble=$name "$spin" | instructions)
+	done
+	listing=$(opannotate -a -i heavy)
+	samples=$(opreport -l | samples_of heavy)
+	[[ $(total_samples <<<"$listing") == "$samples" ]]
+	matches "$listing" "<heavy>: /\\* heavy total: +$samples 100.000"
+	(($(opannotate -a -i heavy --context 0 | instructions | wc -l) < $(instructions <<<"$listing" | wc -l)))
+	matches "$(opannotate -a -s -i heavy)" $'the hot line \\*/\n[^\n]*:\t'
+	lacks "$(opannotate -a -t 50)" '<light>:'
+}
+
+@test "--objdump-params runs objdump" {
+	record "$spin" 0.2
+	listing=$(opannotate -a -i heavy --objdump-params='--show-raw-insn,-w')
+	matches "$listing" $':\t([0-9a-f]{2} ?){2,}'
+	[[ $(total_samples <<<"$listing") == "$(opreport -l | samples_of heavy)" ]]
+	refuses 'needs --assembly' opannotate -s --objdump-params=-w
+	has "$(opannotate -a --objdump-params=--no-such 2>&1 || true)" 'objdump failed'
+}
+
+@test "CRLF, Latin-1, a long line and a missing last newline pass through intact" {
+	cp "$programs"/{spin.c,burn.h} .
+	{
+		sed 's/$/\r/' "$programs/burn.c"
+		printf '/* caf\xe9 %0100000d */\r\n/* end */' 0
+	} >burn.c
+	gcc -O2 -g -pthread -o program spin.c burn.c
+	record ./program 0.2
+	opannotate -s -o out
+	head -n "$(($(wc -l <burn.c) + 1))" "out$PWD/burn.c" | LC_ALL=C sed 's/^[^:]*://; s| /\* [a-z_]* total: [^*]*\*/||' |
+		head -c -1 | cmp - burn.c
+	touch -d tomorrow burn.c
+	has "$(opannotate -s 2>&1)" 'burn.c is newer than the binary'
+	has "$(opannotate -s -a 2>&1)" 'burn.c is newer than the binary'
+}

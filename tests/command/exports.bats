@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# Output for programs, archives, gprof, and reports of many columns.
+
+# shellcheck source=tests/helpers/common.bash
+source "$BATS_TEST_DIRNAME/../helpers/common.bash"
+
+on_terminal() {
+	NO_COLOR=1 script -qec "stty cols 120; $*" /dev/null | tr -d '\r'
+}
+
+@test "JSON, CSV and XML hold the text's counts, and no cell is a formula" {
+	objcopy --redefine-sym 'light==cmd|"<x>",1' "$spin" spin
+	record --separate-thread --separate-cpu ./spin 0.1 threads 2
+	for format in json csv xml; do
+		opreport -l -g --format=$format -o "out.$format"
+	done
+	python3 - "$(opreport -m all | total_samples)" "$(opreport -l -m all | samples_of heavy)" <<-'END'
+		import csv, json, sys, xml.etree.ElementTree as ET
+		total, heavy = map(int, sys.argv[1:])
+		document, table = json.load(open("out.json")), list(csv.DictReader(open("out.csv")))
+		assert document["version"] == 1 and table[0]["version"] == "1"
+		for rows in document["rows"], table:
+		    assert sum(int(row["samples"]) for row in rows) == total
+		    assert sum(int(row["samples"]) for row in rows if row["symbol"] == "heavy") == heavy
+		assert '=cmd|"<x>",1' in {row["symbol"] for row in document["rows"]}
+		assert '\'=cmd|"<x>",1' in {row["symbol"] for row in table}
+		assert not any(cell.startswith(tuple("=+-@")) for row in table for cell in row.values())
+		tree = ET.parse("out.xml")
+		id = tree.find("symboltable/symboldata[@name='heavy']").get("id")
+		assert sum(int(count.text) for count in tree.findall(f".//symbol[@idref='{id}']/count")) == heavy
+		assert sum(int(count.text) for count in tree.findall("process/thread/count")) == total
+	END
+}
+
+@test "an archive reports the same without the binaries or the sources, and two are summed" {
+	mkdir work
+	cp "$programs"/{spin.c,burn.[ch]} work
+	gcc -O2 -g -pthread -o work/program "$PWD"/work/*.c
+	objcopy --only-keep-debug work/program work/program.dbg
+	objcopy --strip-all --add-gnu-debuglink=work/program.dbg work/program
+	record -g work/program 0.2
+	before=$(opreport -d -g && opstack -t 0 && opannotate -s -x | tail -n +3)
+	first=$(opreport | total_samples)
+	has "$(oparchive -l)" "$PWD/work/program"
+	oparchive --with-source -o one
+	oparchive --with-source -o one
+	record work/program 0.1
+	oparchive -o two
+	second=$(opreport | total_samples)
+	rm -r work oprofile_data
+	[[ $(opreport -d -g archive:one && opstack -t 0 archive:one && opannotate -s -x archive:one | tail -n +3) == "$before" ]]
+	[[ $(opreport archive:one,two | total_samples) == $((first + second)) ]]
+	has "$(opreport --compare one two)" heavy
+	refuses 'other than /' oparchive -o / archive:one
+	refuses 'the session itself' oparchive -o one archive:one
+}
+
+@test "gprof reads opgprof's samples and arcs" {
+	record -g "$spin" 0.3
+	samples=$(opreport -l | samples_of heavy)
+	opgprof
+	flat=$(gprof -b -p "$spin")
+	[[ $(awk '$NF == "heavy" { print $3 + 0, $4 }' <<<"$flat" | cut -d' ' -f1) == "$samples" ]]
+	matches "$(gprof -b -q "$spin")" '[0-9]+/[0-9]+ +burn [^-]* heavy'
+	cp "$spin" other
+	record sh -c "$spin 0.05; ./other 0.05"
+	refuses 'name one of' opgprof
+	opgprof -o other.out other
+}
+
+@test "256 CPUs are a total and a spread on a terminal, and columns in a pipe" {
+	"$OP_BUILD/tests/tools/make_session" wide oprofile_data 1280000
+	for options in '' -l; do
+		report=$(on_terminal opreport $options made_7)
+		has "$report" 'Totals of 256 CPUs; see also --by cpu, --merge cpu, or cpu:N'
+		matches "$report" '256/256|64/256'
+		(($(LC_ALL=C.UTF-8 wc -L <<<"$report") <= 120))
+	done
+	[[ $(opreport made_7 | grep -c '^Samples on CPU') == 256 ]]
+	[[ $(opreport --by cpu -n made_7 | wc -l) == 256 ]]
+	[[ $(opreport --by cpu -l made_7 | total_samples) == "$(opreport -m cpu made_7 | total_samples)" ]]
+	refuses 'not kept apart by thread' opreport --by thread made_7
+}
+
+@test "--by gives threads and processes with their names" {
+	record --separate-thread sh -c "$spin 0.05 threads 2; $spin 0.05"
+	[[ $(opreport --by thread -t 10 | grep -c 'tid:[0-9]* (worker)') == 2 ]]
+	[[ $(opreport --by process -t 10 | grep -c 'tgid:[0-9]* (spin)') == 2 ]]
+}
+
+@test "on a terminal a long name is shortened to fit" {
+	objcopy --redefine-sym "heavy=start_$(printf 'x%.0s' {1..300})_end" "$spin" spin
+	record ./spin 0.1
+	matches "$(on_terminal opreport -l -t 50)" ' start_x{20,70}…x{10,40}_end$'
+}
