@@ -96,6 +96,7 @@ libcollector_a_SOURCES = \
 	daemon/kernel/kallsyms.c daemon/kernel/kallsyms.h \
 	daemon/kernel/kernel_map.c daemon/kernel/kernel_map.h \
 	daemon/kernel/modules.c daemon/kernel/modules.h \
+	daemon/kernel/name_cache.c daemon/kernel/name_cache.h \
 	daemon/source/choice.c daemon/source/choice.h \
 	daemon/source/cpu_watch.c daemon/source/cpu_watch.h \
 	daemon/source/driver_ring.c daemon/source/driver_ring.h \

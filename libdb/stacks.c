@@ -87,3 +87,15 @@ void db_data_merge(struct db_data *into, const struct db_data *from)
 		db_data_merge_image(into, from, image);
 	db_data_merge_stacks(into, from);
 }
+
+void db_data_take(struct db_data *into, struct db_data *from)
+{
+	if (into->runs.count || into->events.count || into->images.count) {
+		db_data_merge(into, from);
+		db_data_free(from);
+		return;
+	}
+	db_data_free(into);
+	*into = *from;
+	*from = (struct db_data){ 0 };
+}

@@ -18,4 +18,7 @@ uint64_t db_data_stack_samples(const struct db_data *data);
 /* Adds all of `from`: runs, images and stacks. */
 void db_data_merge(struct db_data *into, const struct db_data *from);
 
+/* The same, and leaves `from` empty. If `into` was empty, nothing is copied. */
+void db_data_take(struct db_data *into, struct db_data *from);
+
 #endif

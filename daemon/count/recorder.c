@@ -114,10 +114,8 @@ static void do_work(struct recorder *recorder, struct work *work)
 {
 	vec_each(capture, &work->captures)
 		store_copy(recorder, capture);
-	vec_each(flush, &work->flushes) {
-		db_data_merge(&recorder->unwritten, flush);
-		db_data_free(flush);
-	}
+	vec_each(flush, &work->flushes)
+		db_data_take(&recorder->unwritten, flush);
 	if (work->flushes.count)
 		write_unwritten(recorder);
 	if (!recorder->failing && (work->fold || db_writer_wants_fold(recorder->writer)))

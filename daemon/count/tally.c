@@ -34,13 +34,21 @@ void tally_count(struct tally *tally, const struct db_context *context, struct c
 		db_data_add_symbol(&tally->flush, key.image, symbol);
 }
 
-static uint32_t add_frame(struct tally *tally, uint32_t parent, const struct located_frame *frame)
+/* A stack mostly starts as the last one did, which saves looking those nodes up. */
+static uint32_t add_frame(struct tally *tally, size_t level, uint32_t parent,
+			  const struct located_frame *frame)
 {
 	size_t known = tally->flush.nodes.count;
 	uint32_t image = tally_image(tally, frame->code);
-	uint32_t node =
-		db_data_add_node(&tally->flush, (struct db_node){ frame->offset, image, parent });
+	uint32_t *last = &tally->last_path.items[level];
+	const struct db_node *same = *last < known ? &tally->flush.nodes.items[*last] : NULL;
 	struct db_symbol symbol;
+
+	if (same && same->parent == parent && same->offset == frame->offset && same->image == image)
+		return *last;
+
+	uint32_t node = *last =
+		db_data_add_node(&tally->flush, (struct db_node){ frame->offset, image, parent });
 
 	if (node >= known && name_table_find(&frame->code->names, frame->offset, &symbol))
 		db_data_add_symbol(&tally->flush, image, symbol);
@@ -55,8 +63,9 @@ void tally_count_stack(struct tally *tally, const struct db_context *context,
 				: db_data_add_node(&tally->flush,
 						   (struct db_node){ 0, DB_TRUNCATED, OP_NO_ID });
 
-	for (size_t i = stack->count; i--;)
-		node = add_frame(tally, node, &stack->frames[i]);
+	vec_extend(&tally->last_path, stack->count);
+	for (size_t level = 0; level < stack->count; level++)
+		node = add_frame(tally, level, node, &stack->frames[stack->count - 1 - level]);
 	vec_push(&tally->flush.stacks,
 		 (struct db_stack){ 1, node, db_data_add_context(&tally->flush, context) });
 }
@@ -79,5 +88,6 @@ void tally_free(struct tally *tally)
 {
 	db_data_free(&tally->flush);
 	vec_free(&tally->entries);
+	vec_free(&tally->last_path);
 	op_index_free(&tally->index);
 }

@@ -20,6 +20,7 @@ struct tally {
 	uint64_t flushes_taken;
 	VEC(struct tally_entry) entries;
 	struct op_index index;
+	VEC(uint32_t) last_path; /* the nodes of the last stack, from its root */
 };
 
 /* The code's position in the flush. */

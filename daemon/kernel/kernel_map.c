@@ -2,6 +2,7 @@
 
 #include "daemon/kernel/kallsyms.h"
 #include "daemon/kernel/modules.h"
+#include "daemon/kernel/name_cache.h"
 #include "libimage/vmlinux.h"
 
 struct kernel_map {
@@ -61,14 +62,28 @@ static bool add_core_name(void *context, const struct kallsyms_entry *entry)
 	return true;
 }
 
+static bool find_stext(void *stext, const struct kallsyms_entry *entry)
+{
+	if (!strcmp(entry->name, "_stext"))
+		*(uint64_t *)stext = entry->address;
+	return entry->address && !*(uint64_t *)stext;
+}
+
 static void read_kallsyms(struct kernel_map *map)
 {
 	OP_AUTO_FREE char *path = concat(map->modules.root, OP_KALLSYMS, NULL);
 
+	kallsyms_read(path, find_stext, &map->stext);
+	if (map->stext && name_cache_load(map->modules.root, &map->names)) {
+		map->etext = map->stext + map->names.end;
+		return;
+	}
 	kallsyms_read(path, add_core_name, map);
 	if (!map->saw_stext || map->etext <= map->stext)
 		map->stext = map->etext = 0;
 	name_table_seal(&map->names, map->etext - map->stext);
+	if (map->stext)
+		name_cache_store(map->modules.root, &map->names);
 }
 
 static bool is_running_kernel(const struct kernel_map *map, const struct image_vmlinux *vmlinux,

@@ -21,7 +21,7 @@ struct kernel_map *kernel_map_new(const struct kernel_config *config,
 				  const struct op_notifier *notifier);
 void kernel_map_free(struct kernel_map *map);
 
-/* Reading the names takes some 60 ms. Unless this is called, the first lookup does it. */
+/* Reading the names can take 70 ms. Unless this is called, the first lookup does it. */
 void kernel_map_load(struct kernel_map *map);
 
 struct code *kernel_map_find(struct kernel_map *map, uint64_t address, uint64_t time,

@@ -92,18 +92,6 @@ static bool was_folded_meanwhile(const struct snapshot *snapshot, const char *pa
 	       now.serial != snapshot->manifest.serial;
 }
 
-static void deliver(struct snapshot *snapshot, struct db_data *into)
-{
-	if (into->runs.count || into->events.count || into->images.count) {
-		db_data_merge(into, &snapshot->data);
-		return;
-	}
-	/* The usual case, one session: no second copy of it in memory. */
-	db_data_free(into);
-	*into = snapshot->data;
-	snapshot->data = (struct db_data){ 0 };
-}
-
 bool db_session_read(const char *path, const struct db_filter *filter, struct db_data *into,
 		     const struct op_notifier *notifier, struct op_error *err)
 {
@@ -115,7 +103,7 @@ bool db_session_read(const char *path, const struct db_filter *filter, struct db
 		OP_CLEANUP(snapshot_free) struct snapshot snapshot = { 0 };
 
 		db_classic_read(path, &snapshot.data, notifier);
-		deliver(&snapshot, into);
+		db_data_take(into, &snapshot.data);
 		return true;
 	}
 	for (;;) {
@@ -130,7 +118,7 @@ bool db_session_read(const char *path, const struct db_filter *filter, struct db
 			continue;
 		vec_each(damage, &snapshot.damage)
 			op_notify(notifier, "%s/%s", path, *damage);
-		deliver(&snapshot, into);
+		db_data_take(into, &snapshot.data);
 		return true;
 	}
 }

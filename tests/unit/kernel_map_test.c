@@ -32,6 +32,25 @@ static void addresses_become_offsets_and_names(UNUSED_STATE)
 	kernel_map_free(map);
 }
 
+static void names_are_kept_for_one_boot_only(UNUSED_STATE)
+{
+	static const char *const steps[][3] = {
+		{ "one", KALLSYMS, "second" },
+		{ "one", "ff001000 T _stext\n", "second" },
+		{ "two", "ff001000 T _stext\nff001110 t other\nff002000 T _etext\n", "other" }
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+		struct kernel_map *map =
+			kernel_map_new(&(struct kernel_config){ .root = "." }, NULL);
+
+		put_text_file("proc/sys/kernel/random/boot_id", steps[i][0]);
+		put_text_file("proc/kallsyms", steps[i][1]);
+		expect(map, 0xff001110, DB_KERNEL_NAME, steps[i][2]);
+		kernel_map_free(map);
+	}
+}
+
 static void hidden_addresses_give_one_row_and_a_notice(UNUSED_STATE)
 {
 	HEARD(heard);
@@ -60,6 +79,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		unit_test_in_dir(addresses_become_offsets_and_names),
+		unit_test_in_dir(names_are_kept_for_one_boot_only),
 		unit_test_in_dir(hidden_addresses_give_one_row_and_a_notice),
 		unit_test_in_dir(a_wrong_vmlinux_gives_way_to_kallsyms),
 	};
