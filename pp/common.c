@@ -145,7 +145,7 @@ bool common_parse(struct common *common, const struct cli_option *own, unsigned 
 		{ 0 },
 	};
 	const struct cli_option shared[] = {
-		{ "exclude-dependent", 'x', NULL, "leave out libraries and the kernel",
+		{ "exclude-dependent", 'x', NULL, "leave out the samples in libraries and the kernel",
 		  .flag = &common->select.exclude_dependent },
 		{ "session-dir", 0, "DIR", "where the profile is (default ./oprofile_data, else "
 		  OP_SESSION_DIR ")", .value = &common->select.session_dir },

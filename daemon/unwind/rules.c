@@ -99,7 +99,7 @@ static enum rule_kind kind_without_rules(const struct arch *arch, const struct i
 	if (image_cfi_is_stub(cfi, vaddr))
 		return RULE_STUB;
 	if (cfi->entry && !cfi->is_go && vaddr - cfi->entry < ENTRY_CODE_BYTES)
-		return RULE_ROOT;
+		return RULE_NEAR_ENTRY;
 
 	Dwarf_Frame *before = image_cfi_find(cfi, vaddr - SYSTEM_CALL_BYTES);
 	struct rule rule = { 0 };
@@ -127,10 +127,7 @@ static struct rule work_out(const struct arch *arch, const struct image_cfi *cfi
 		take_rule(arch, frame, &rule);
 	else
 		rule.kind = (uint8_t)kind_without_rules(arch, cfi, vaddr);
-	/* Go's rules know neither its frame pointer nor its switches of stack. */
-	if (cfi->is_go && rule.kind == RULE_SIMPLE && !rule.saved_at[SAVED_FP] &&
-	    !is_frameless(arch, &rule))
-		rule.kind = RULE_NONE;
+
 	return rule;
 }
 

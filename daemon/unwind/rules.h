@@ -12,6 +12,7 @@ enum rule_kind {
 	RULE_COMPLEX,
 	RULE_ROOT,
 	RULE_STUB,
+	RULE_NEAR_ENTRY,  /* none: the entry point's code, or a function right behind it */
 	RULE_SYSTEM_CALL, /* none, but they end just before */
 };
 

@@ -10,6 +10,7 @@ struct walk {
 	struct located_stack *stack;
 	struct located_frame *last; /* the frame added last, and its rule */
 	const struct rule *rule;
+	bool assumes_frameless; /* that the innermost function, which has no rules, is so */
 };
 
 static void drop_rules(struct code *code)
@@ -88,6 +89,7 @@ static bool may_follow_frame_pointer(const struct walk *walk)
 {
 	return !walk->unwinder->rules_only &&
 	       (walk->rule->kind == RULE_NONE || walk->rule->kind == RULE_SYSTEM_CALL ||
+		walk->rule->kind == RULE_NEAR_ENTRY ||
 		rule_has_frame_record(walk->unwinder->arch, walk->rule) || (is_in_go(walk)));
 }
 
@@ -98,11 +100,19 @@ static bool follow_chain(struct walk *walk, size_t next)
 	for (; next < raw->user.count; next++) {
 		if (!may_follow_frame_pointer(walk) ||
 		    !add_frame(walk, raw->user.addresses[next], false))
-			return false;
+			return walk->rule->kind == RULE_NEAR_ENTRY;
 		if (walk->rule->kind == RULE_ROOT)
 			return true;
 	}
-	return !raw->user.is_cut && (!raw->registers || is_in_go(walk));
+	return !raw->user.is_cut &&
+	       (!raw->registers || is_in_go(walk) || walk->rule->kind == RULE_NEAR_ENTRY);
+}
+
+/* Go calls the vDSO on another stack, and its frame pointer still leads back to its own. */
+static bool is_go_in_vdso(const struct walk *walk)
+{
+	return is_in_go(walk) && walk->last > walk->stack->frames &&
+	       walk->last[-1].code->key.kind == DB_IMAGE_VDSO;
 }
 
 /* The kernel's chain goes on where the copy ends, if it passes through this frame's record. */
@@ -114,7 +124,8 @@ static bool join_chain(struct walk *walk, const struct frame *frame)
 
 	for (size_t next = 1; frame_knows(frame, fp) && next < raw->user.count; next++) {
 		if (record == frame->registers[fp])
-			return record >= frame->copy_start && follow_chain(walk, next);
+			return (record >= frame->copy_start || is_go_in_vdso(walk)) &&
+			       follow_chain(walk, next);
 		if (!frame_read(frame, record, &record))
 			break;
 	}
@@ -124,12 +135,15 @@ static bool join_chain(struct walk *walk, const struct frame *frame)
 static enum bare_step step_bare(struct walk *walk, struct frame *frame)
 {
 	const struct mapping *mapping = walk->last->mapping;
-	enum bare_code kind = walk->rule->kind == RULE_STUB ? BARE_STUB : BARE_SYSTEM_CALL;
+	enum bare_code kind;
 
 	if (mapping->code->key.kind == DB_IMAGE_VDSO)
 		kind = BARE_VDSO;
-	else if (walk->rule->kind == RULE_NONE ||
-		 (kind == BARE_SYSTEM_CALL && !walk->sample->in_kernel))
+	else if (walk->rule->kind == RULE_SYSTEM_CALL && walk->sample->in_kernel)
+		kind = BARE_SYSTEM_CALL;
+	else if (walk->rule->kind == RULE_STUB || walk->assumes_frameless)
+		kind = BARE_STUB;
+	else
 		return BARE_UNKNOWN;
 
 	bool was_exact = frame->was_interrupted;
@@ -140,34 +154,88 @@ static enum bare_step step_bare(struct walk *walk, struct frame *frame)
 	return step;
 }
 
-static bool walk_frames(struct walk *walk, struct frame *frame)
+/* Go's rules do not know its frame pointer, so they serve only while that is not this frame's. */
+static bool has_usable_rule(const struct walk *walk, const struct frame *frame)
+{
+	const struct arch *arch = walk->unwinder->arch;
+	const struct rule *rule = walk->rule;
+
+	if (rule->kind != RULE_SIMPLE || !is_in_go(walk) || rule->saved_at[SAVED_FP])
+		return rule->kind == RULE_SIMPLE || rule->kind == RULE_COMPLEX;
+	return frame->was_interrupted &&
+	       frame->registers[arch->fp] - frame->registers[arch->sp] >=
+		       (uint64_t)rule->cfa_offset &&
+	       (arch->record_tops_frame || !rule->cfa_offset);
+}
+
+/* Near the entry point, what has no caller in any code is the root. */
+static bool is_root(const struct walk *walk, const struct frame *frame)
+{
+	const struct arch *arch = walk->unwinder->arch;
+	struct frame caller;
+
+	if (walk->rule->kind != RULE_NEAR_ENTRY)
+		return walk->rule->kind == RULE_ROOT;
+	caller = *frame;
+	return !step_by_frame_pointer(arch, &caller) ||
+	       !address_space_find(walk->space, caller.registers[arch->pc], walk->sample->time);
+}
+
+static bool walk_frames(struct walk *walk, struct frame frame)
 {
 	const struct arch *arch = walk->unwinder->arch;
 	bool came_by_frame_pointer = false;
 
-	while (add_frame(walk, frame->registers[arch->pc], frame->was_interrupted)) {
-		const struct rule *rule = walk->rule;
-		bool has_rule =
-			(rule->kind == RULE_SIMPLE || rule->kind == RULE_COMPLEX) &&
-			!(is_in_go(walk) && !frame->was_interrupted && !rule->saved_at[SAVED_FP]);
-		enum bare_step bare =
-			has_rule || rule->kind == RULE_ROOT ? BARE_UNKNOWN : step_bare(walk, frame);
-
-		if (rule->kind == RULE_ROOT || bare == BARE_ROOT)
+	while (add_frame(walk, frame.registers[arch->pc], frame.was_interrupted)) {
+		if (is_root(walk, &frame))
 			return true;
-		if (bare == BARE_STEPPED || (has_rule && step_by_rule(arch, rule, frame))) {
+
+		bool has_rule = has_usable_rule(walk, &frame);
+
+		/* The assumption stands only if rules lead from the caller all the way to the root.
+		 */
+		if (walk->assumes_frameless && !has_rule && !frame.was_interrupted)
+			return false;
+
+		enum bare_step bare = has_rule ? BARE_UNKNOWN : step_bare(walk, &frame);
+
+		if (bare == BARE_ROOT)
+			return true;
+		if (bare == BARE_STEPPED || (has_rule && step_by_rule(arch, walk->rule, &frame))) {
 			came_by_frame_pointer = false;
 			continue;
 		}
 		/* A chain of frame pointers ends with 0; any other code may just have a 0 there. */
-		if (!has_rule && came_by_frame_pointer && frame_knows(frame, arch->fp) &&
-		    !frame->registers[arch->fp])
+		if (!has_rule && came_by_frame_pointer && frame_knows(&frame, arch->fp) &&
+		    !frame.registers[arch->fp])
 			return true;
 		if (has_rule || !may_follow_frame_pointer(walk) ||
-		    !step_by_frame_pointer(arch, frame))
-			return join_chain(walk, frame);
+		    !step_by_frame_pointer(arch, &frame))
+			return join_chain(walk, &frame);
 		came_by_frame_pointer = true;
 	}
+	return false;
+}
+
+/*
+ * Assembly without rules mostly has no frame either, and the frame pointer is then some far
+ * caller's. So where the stack is aligned as at a function's entry, that is tried first.
+ */
+static bool walk_as_frameless(struct walk walk, const struct frame *frame)
+{
+	const struct arch *arch = walk.unwinder->arch;
+	size_t count = walk.stack->count;
+	bool is_candidate = !walk.unwinder->rules_only &&
+			    frame->registers[arch->sp] % 16 == (arch->record_tops_frame ? 8 : 0) &&
+			    add_frame(&walk, frame->registers[arch->pc], true) &&
+			    walk.rule->kind == RULE_NONE &&
+			    walk.last->code->key.kind == DB_IMAGE_FILE;
+
+	walk.stack->count = count;
+	walk.assumes_frameless = true;
+	if (is_candidate && walk_frames(&walk, *frame))
+		return true;
+	walk.stack->count = count;
 	return false;
 }
 
@@ -203,5 +271,5 @@ bool unwind_user(struct unwinder *unwinder, const struct sample *sample,
 			       .copy_size = raw->memory_size };
 
 	memcpy(frame.registers, raw->registers, arch->register_count * sizeof(uint64_t));
-	return walk_frames(&walk, &frame);
+	return walk_as_frameless(walk, &frame) || walk_frames(&walk, frame);
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <libiberty/safe-ctype.h>
 
 #include "libop/base/text.h"
 
@@ -137,14 +138,16 @@ static bool parse_stack_size(const char *text, uint64_t *bytes, struct op_error 
 	size_t digits = strspn(text, "0123456789");
 	OP_AUTO_FREE char *number = xstrndup(text, digits);
 	const char *unit = text + digits;
-	bool in_kib = !strcasecmp(unit, "k") || !strcasecmp(unit, "kb") || !strcasecmp(unit, "kib");
+	unsigned int shift = TOLOWER(*unit) == 'k' ? 10 : TOLOWER(*unit) == 'm' ? 20 : 0;
 
-	if (!op_parse_u64(number, 10, bytes) || (*unit && !in_kib) ||
-	    *bytes > (in_kib ? OP_MAX_STACK_BYTES / 1024 : OP_MAX_STACK_BYTES))
+	unit += shift > 0;
+	if (!op_parse_u64(number, 10, bytes) ||
+	    (*unit && strcasecmp(unit, "b") != 0 && strcasecmp(unit, "ib") != 0) ||
+	    *bytes > (uint64_t)OP_MAX_STACK_BYTES >> shift)
 		return op_fail(err,
-			       "--stack-size \"%s\": give bytes, such as 16384 or 16K, up to %dK",
-			       text, OP_MAX_STACK_BYTES / 1024);
-	*bytes *= in_kib ? 1024 : 1;
+			       "--stack-size \"%s\": give bytes, such as 16384 or 16K, up to 1M",
+			       text);
+	*bytes <<= shift;
 	return true;
 }
 

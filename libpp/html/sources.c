@@ -41,7 +41,7 @@ static int compare_marks(const void *left, const void *right)
 {
 	const struct mark *a = left, *b = right;
 
-	return OP_COMPARE((uintptr_t)a->file, (uintptr_t)b->file) ?: OP_COMPARE(a->line, b->line);
+	return (a->file == b->file ? 0 : strcmp(a->file, b->file)) ?: OP_COMPARE(a->line, b->line) ?: OP_COMPARE(a->function, b->function);
 }
 
 static void gather(struct marks *marks, const struct pp_stacks *stacks)

@@ -7,6 +7,7 @@ struct alias {
 	const char *mangled;
 	uint32_t image;
 	uint32_t function;
+	uint64_t origin;
 };
 
 struct builder {
@@ -28,6 +29,7 @@ static uint32_t add_function(struct builder *builder, struct pp_function functio
 		const struct pp_function *known = &stacks->functions.items[id];
 
 		if (known->name == function.name && known->image == function.image &&
+		    known->origin == function.origin &&
 		    known->is_application == function.is_application)
 			return id;
 	}
@@ -50,20 +52,21 @@ static const char *name_for(struct builder *builder, uint32_t image, const char 
 }
 
 static uint32_t function_named(struct builder *builder, uint32_t image, const char *mangled,
-			       struct pp_line line)
+			       uint64_t origin, struct pp_line line)
 {
-	uint32_t hash = op_hash_mix(image, (uintptr_t)mangled), id;
+	uint32_t hash = op_hash_mix(image, (uintptr_t)mangled + origin), id;
 
 	index_each(id, &builder->alias_index, hash) {
 		if (builder->aliases.items[id].mangled == mangled &&
-		    builder->aliases.items[id].image == image)
+		    builder->aliases.items[id].image == image &&
+		    builder->aliases.items[id].origin == origin)
 			return builder->aliases.items[id].function;
 	}
 	id = add_function(builder,
 			  (struct pp_function){ name_for(builder, image, mangled), mangled, image,
-						mangled ? line : (struct pp_line){ 0 } });
+						mangled ? line : (struct pp_line){ 0 }, origin });
 	op_index_add(&builder->alias_index, hash, (uint32_t)builder->aliases.count);
-	return vec_push(&builder->aliases, (struct alias){ mangled, image, id })->function;
+	return vec_push(&builder->aliases, (struct alias){ mangled, image, id, origin })->function;
 }
 
 static uint32_t add_frame(struct builder *builder, struct pp_frame frame)
@@ -96,8 +99,10 @@ static struct pp_span expand(struct builder *builder, uint32_t image, const stru
 		struct pp_line line =
 			level < inlines->count ? inlines->items[level].call : place->line;
 		uint32_t function =
-			level ? function_named(builder, image, inlines->items[level - 1].name, line)
+			level ? function_named(builder, image, inlines->items[level - 1].name,
+					       inlines->items[level - 1].origin, line)
 			      : function_named(builder, image, symbol->name,
+					       symbol->is_local ? symbol->vma : 0,
 					       symbol->line.file ? symbol->line : line);
 
 		stacks->functions.items[function].is_nameless =

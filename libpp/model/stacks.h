@@ -7,12 +7,13 @@
 
 #include "libpp/model/places.h"
 
-/* Within an image, one name is one function, wherever it was inlined. */
+/* Within an image, a global name is one function, wherever it was inlined. */
 struct pp_function {
 	const char *name; /* printable */
 	const char *mangled;
 	uint32_t image; /* OP_NO_ID for the root of cut stacks */
 	struct pp_line line;
+	uint64_t origin;     /* tells it from other local functions of its name */
 	bool is_application; /* no function, but the program that a stack ran in */
 	bool is_nameless;
 	bool is_focus;

@@ -29,6 +29,18 @@ static const char *name_of(Dwarf_Die *die)
 	return "[unnamed inlined function]";
 }
 
+/* By where it is declared: a lambda is just "operator()", and a static function may be anything. */
+static uint64_t origin_of(Dwarf_Die *die)
+{
+	int line = 0, column = 0;
+
+	if (dwarf_hasattr_integrate(die, DW_AT_external))
+		return 0;
+	dwarf_decl_line(die, &line);
+	dwarf_decl_column(die, &column);
+	return UINT64_C(1) << 63 | (uint64_t)(uint32_t)line << 16 | (uint16_t)column;
+}
+
 static struct pp_line call_site(struct pp_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
@@ -52,6 +64,7 @@ static void add_inline(void *context, struct pp_query *query)
 		return;
 	if (!walk->found.name) {
 		walk->found.name = op_pool_intern(walk->unit->pool, name_of(&walk->die));
+		walk->found.origin = origin_of(&walk->die);
 		if (walk->with_lines)
 			walk->found.call = call_site(walk->unit, &walk->die);
 	}

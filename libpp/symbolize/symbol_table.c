@@ -79,6 +79,7 @@ static void add_symbol(struct pp_symbol_table *table, const asymbol *symbol, uin
 									  bfd_section_size(section),
 						   .name = symbol->name,
 						   .rank = rank_of(symbol),
+						   .is_local = symbol->flags & BSF_LOCAL,
 						   .sized = size });
 }
 

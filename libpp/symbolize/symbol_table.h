@@ -10,7 +10,8 @@ struct pp_table_symbol {
 	const char *name; /* lives as long as the table */
 	uint32_t outer;	  /* the symbol that it lies within, or OP_NO_ID */
 	uint8_t rank;	  /* among the names for one address; higher is better */
-	bool sized;	  /* else it runs to the next symbol, or to the end of its section */
+	bool is_local;
+	bool sized; /* else it runs to the next symbol, or to the end of its section */
 };
 
 struct bfd_section;

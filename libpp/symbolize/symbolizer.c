@@ -86,6 +86,7 @@ static void name_from_file(struct pp_resolved *resolved, const struct pp_code_fi
 		struct pp_symbol symbol = { .name = entry->name,
 					    .vma = entry->vma,
 					    .size = entry->end - entry->vma,
+					    .is_local = entry->is_local,
 					    .is_in_file = true };
 
 		place->symbol = symbol_once(resolved, &ids[found], symbol, pool);

@@ -12,6 +12,7 @@ struct pp_symbol {
 	uint64_t size;
 	struct pp_line line;
 	bool is_in_file;  /* else the address is only an offset */
+	bool is_local;	  /* so others may have its name */
 	bool is_nameless; /* its name is made from its address */
 };
 

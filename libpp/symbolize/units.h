@@ -15,6 +15,7 @@ struct pp_line {
 struct pp_inline {
 	const char *name; /* pooled and still mangled */
 	struct pp_line call;
+	uint64_t origin; /* tells it from others of its name; 0 if there are none */
 };
 
 typedef VEC(struct pp_inline) pp_inlines;

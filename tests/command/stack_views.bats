@@ -89,3 +89,13 @@ hottest() {
 	has "$(go tool pprof -sample_index=samples -top profile.pb.gz)" '<b>&";\x0a\xff</script>'
 	[[ $(opreport --format=html | grep -c '</script>') == 2 ]]
 }
+
+@test "two static functions of one name stay two" {
+	for n in 1 2; do
+		echo "__attribute__((noipa)) static void work(void) { for (volatile int i = 0; i < ${n}00000000; i++); } void f$n(void) { work(); }" >"$n.c"
+	done
+	echo 'void f1(void), f2(void); int main(void) { f1(); f2(); }' >main.c
+	gcc -O1 -g -o program 1.c 2.c main.c
+	record -g ./program
+	[[ $(opstack --bottom-up --depth 1 | grep -c ' work') == 2 ]]
+}

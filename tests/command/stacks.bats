@@ -76,15 +76,20 @@ complete_percent() {
 	command -v go >/dev/null || skip 'needs go'
 	cat >main.go <<-'END'
 		package main
+		import "time"
 		//go:noinline
 		func leaf(n int) (sum int) { for i := 0; i < n; i++ { sum += i * i }; return }
 		//go:noinline
-		func middle() int { return leaf(600000000) + 1 }
-		func main() { println(middle()) }
+		func middle() (sum int) { for i := 0; i < 30000000; i++ { sum += short(i) }; return }
+		//go:noinline
+		func short(i int) int { return leaf(2) + i }
+		func main() { println(middle()); for i := 0; i < 3000000; i++ { time.Now() } }
 	END
 	GOCACHE=$BATS_RUN_TMPDIR/go go build -o program main.go
 	record -g ./program
-	only_chain "$(folded)" main.leaf 'runtime.goexit[^;]*;runtime.main;main.main;main.middle;main.leaf'
+	only_chain "$(folded)" main.leaf 'runtime.goexit[^;]*;runtime.main;main.main;main.middle;main.short;main.leaf'
+	only_chain "$(folded)" main.short '.*;main.main;main.middle;main.short'
+	between 85 "$(complete_percent)" 100
 }
 
 @test "with little locked memory the default rate goes down before the copy does" {
@@ -108,4 +113,23 @@ complete_percent() {
 	only_chain "$(folded --no-inline)" leaf '_start;.*;outer;middle;leaf'
 	only_chain "$(folded --no-inline)" bottom '_start;.*;main;(recurse;){100}bottom'
 	only_chain "$(folded)" heavy heavy
+}
+
+@test "a frameless leaf without rules keeps its callers, and a function near the entry is no root" {
+	cat >leaf.c <<-'END'
+		void leaf(void) { for (int i = 0; i < 200000; i++) __asm__ volatile("nop"); }
+	END
+	gcc -O2 -fno-asynchronous-unwind-tables -c leaf.c
+	sed 's/^APART void leaf(/void leaf(void); APART void unused(/' "$programs/chains.c" >chains.c
+	gcc -O2 -pthread -o chains leaf.o chains.c
+	record -g ./chains plain 0.2
+	only_chain "$(folded --no-inline)" leaf '_start;.*;main;outer;middle;leaf'
+	cat >bare.c <<-'END'
+		void leaf(void);
+		void _start(void) { leaf(); __builtin_trap(); }
+		void leaf(void) { for (volatile int i = 0; i < 50000000; i++); }
+	END
+	gcc -O0 -nostdlib -static -fno-asynchronous-unwind-tables -o bare bare.c
+	record -g ./bare 2>/dev/null || true
+	only_chain "$(folded)" leaf '_start;leaf'
 }
