@@ -13,7 +13,7 @@ endif
 
 # Each library comes with those below it.
 OP_LIBS = libop.a -lpfm -liberty
-DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf -lzstd -lz
+DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf -llzma -lzstd -lz
 COLLECTOR_LIBS = libcollector.a $(DB_LIBS)
 PP_LIBS = libpp.a $(DB_LIBS) -lopcodes -lbfd -lm
 CLI_LIBS = libcli.a -lpopt
@@ -35,10 +35,12 @@ libop_a_SOURCES = \
 	libop/base/process.c libop/base/process.h \
 	libop/base/text.c libop/base/text.h \
 	libop/base/vec.h \
+	libop/cgroup.c libop/cgroup.h \
 	libop/cpu.c libop/cpu.h \
 	libop/events/access.c libop/events/access.h \
 	libop/events/event.h \
 	libop/events/generic.c libop/events/generic.h \
+	libop/events/hybrid.c libop/events/hybrid.h \
 	libop/events/native.c libop/events/native.h \
 	libop/events/resolve.c libop/events/resolve.h \
 	libop/events/spec.c libop/events/spec.h \
@@ -78,6 +80,7 @@ libimage_a_SOURCES = \
 	libimage/dwarf.c libimage/dwarf.h \
 	libimage/elf_file.c libimage/elf_file.h \
 	libimage/functions.c libimage/functions.h \
+	libimage/packed.c libimage/packed.h \
 	libimage/segments.c libimage/segments.h \
 	libimage/vmlinux.c libimage/vmlinux.h
 
@@ -93,6 +96,10 @@ libcollector_a_SOURCES = \
 	daemon/count/counter.c daemon/count/counter.h \
 	daemon/count/recorder.c daemon/count/recorder.h \
 	daemon/count/tally.c daemon/count/tally.h \
+	daemon/jit/file.c daemon/jit/file.h \
+	daemon/jit/jits.c daemon/jit/jits.h \
+	daemon/jit/map.c daemon/jit/map.h \
+	daemon/kernel/bpf.c daemon/kernel/bpf.h \
 	daemon/kernel/kallsyms.c daemon/kernel/kallsyms.h \
 	daemon/kernel/kernel_map.c daemon/kernel/kernel_map.h \
 	daemon/kernel/modules.c daemon/kernel/modules.h \
@@ -108,9 +115,12 @@ libcollector_a_SOURCES = \
 	daemon/source/perf_set.c daemon/source/perf_set.h \
 	daemon/source/perf_source.c daemon/source/perf_source.h \
 	daemon/source/proc_scan.c daemon/source/proc_scan.h \
+	daemon/source/ptrace_source.c daemon/source/ptrace_source.h \
+	daemon/source/ptrace_threads.c daemon/source/ptrace_threads.h \
 	daemon/source/record.h \
 	daemon/source/sideband.c daemon/source/sideband.h \
 	daemon/source/source.c daemon/source/source.h \
+	daemon/source/tracee.c daemon/source/tracee.h \
 	daemon/space/address_space.c daemon/space/address_space.h \
 	daemon/space/catalog.c daemon/space/catalog.h \
 	daemon/space/code.c daemon/space/code.h \
@@ -138,6 +148,7 @@ libpp_a_SOURCES = \
 	libpp/export/xml_tables.c libpp/export/xml_tables.h \
 	libpp/html/page.c libpp/html/page.h \
 	libpp/html/sources.c libpp/html/sources.h \
+	libpp/model/advice.c libpp/model/advice.h \
 	libpp/model/call_graph.c libpp/model/call_graph.h \
 	libpp/model/comparison.c libpp/model/comparison.h \
 	libpp/model/difference.c libpp/model/difference.h \
@@ -158,6 +169,7 @@ libpp_a_SOURCES = \
 	libpp/select/selection.c libpp/select/selection.h \
 	libpp/select/spec.c libpp/select/spec.h \
 	libpp/symbolize/code_file.c libpp/symbolize/code_file.h \
+	libpp/symbolize/debuginfod.c libpp/symbolize/debuginfod.h \
 	libpp/symbolize/demangle.c libpp/symbolize/demangle.h \
 	libpp/symbolize/finder.c libpp/symbolize/finder.h \
 	libpp/symbolize/inlines.c libpp/symbolize/inlines.h \

@@ -59,6 +59,8 @@ OP_NEED([elf], [elf_begin], [gelf.h], [libelf-dev])
 OP_NEED([dw], [dwarf_get_units], [elfutils/libdw.h], [libdw-dev])
 OP_NEED([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev])
 OP_NEED([zstd], [ZSTD_compress], [zstd.h], [libzstd-dev])
+OP_NEED([lzma], [lzma_code], [lzma.h], [liblzma-dev])
+OP_NEED([debuginfod], [debuginfod_begin], [elfutils/debuginfod.h], [libdebuginfod-dev])
 OP_NEED([z], [crc32_z], [zlib.h], [zlib1g-dev])
 AS_IF([test -n "$missing_libraries"], [AC_MSG_ERROR([missing:$missing_libraries.
 On Debian: apt-get install$missing_packages])])

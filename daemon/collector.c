@@ -17,6 +17,7 @@
 /* How long after its exit record a process may still be sampled, tearing down its memory. */
 #define LINGER_NS OP_NS_PER_S
 
+#define MAX_NOTES 100
 #define DEFAULT_COPY_BYTES 32768
 /* With frame pointers, the copy need only get us out of the innermost frames, which may have none.
  */
@@ -34,19 +35,30 @@ struct collector {
 	uint64_t enabled_since; /* 0 while sampling is off */
 	uint64_t last_flush;
 	uint64_t last_trim;
+	bool is_ending; /* the run */
 };
 
 void collector_config_free(struct collector_config *config)
 {
 	vec_free(&config->source.events);
 	op_strings_free(&config->counter.only_images);
+	free(config->source.cgroup);
+}
+
+bool collector_config_confine(struct collector_config *config, const char *cgroup,
+			      const char *group, struct op_error *err)
+{
+	config->source.cgroup = cgroup ? op_cgroup_directory(cgroup, err) : NULL;
+	return (!cgroup || config->source.cgroup) &&
+	       (!group || op_group_parse(group, &config->group, err));
 }
 
 static void note(void *context, const char *text)
 {
 	struct collector *collector = context;
 
-	vec_push(&collector->run.notes, xstrdup(text));
+	if (collector->run.notes.count < MAX_NOTES)
+		vec_push(&collector->run.notes, xstrdup(text));
 	op_notify(collector->notifier, "%s", text);
 }
 
@@ -98,6 +110,7 @@ static bool samples_kernel(const op_events *events)
 struct collector *collector_open(struct collector_config *config,
 				 const struct op_notifier *notifier, struct op_error *err)
 {
+	config->source.wants_cgroups = config->counter.separation.cgroup;
 	config->source.stacks = stack_config_for(&config->counter.stacks);
 
 	struct source *source = source_open(&config->source, notifier, err);
@@ -163,6 +176,8 @@ static void flush(struct collector *collector, bool finished, bool fold)
 {
 	struct db_data data = { 0 };
 
+	jits_catch_up(&collector->counter.jits, collector->counter.processes, collector->is_ending,
+		      &collector->counter.tally.flush);
 	collector->run.revision++;
 	collector->run.finished = finished;
 	tally_take(&collector->counter.tally, &collector->config->source.events, &data);
@@ -177,7 +192,8 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	struct counter *counter = &collector->counter;
 	struct db_run *run = &collector->run;
 	struct db_writer_options options = {
-		.is_private = collector->config->source.target == TARGET_SYSTEM,
+		.access = { collector->config->source.target == TARGET_SYSTEM,
+			    collector->config->group },
 		.durable = collector->config->durable,
 	};
 
@@ -242,7 +258,9 @@ bool collector_end_run(struct collector *collector, struct op_error *err)
 
 	/* No draining after the last flush: those samples are the next run's. */
 	drain(collector);
+	collector->is_ending = true;
 	flush(collector, true, true);
+	collector->is_ending = false;
 	while (!recorder_wait(recorder, OP_NS_PER_S))
 		;
 
@@ -293,7 +311,7 @@ void collector_step(struct collector *collector, struct pollfd *fds, size_t coun
 	if (now - collector->last_flush < FLUSH_INTERVAL_NS)
 		return;
 	collector->last_flush = now;
-	if (collector->counter.has_news)
+	if (collector->counter.has_news || collector->counter.jits.processes.count)
 		flush(collector, !collector->enabled_since, false);
 	processes_forget(collector->counter.processes, now - LINGER_NS);
 	if (now - collector->last_trim > TRIM_INTERVAL_NS) {

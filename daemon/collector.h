@@ -14,6 +14,7 @@ struct collector_config {
 	struct counter_config counter;
 	const char *command; /* for the session's record of how it was made */
 	bool durable;
+	gid_t group; /* that may read a profile of the whole machine; 0: none */
 };
 
 /* Frees the lists in it. */
@@ -56,5 +57,9 @@ uint64_t collector_samples(const struct collector *collector, uint32_t event);
 
 /* How often the event occurred, sampled or not; 0 if that is not known. */
 uint64_t collector_occurrences(const struct collector *collector, uint32_t event);
+
+/* The values of --cgroup and --group; either may be NULL. */
+bool collector_config_confine(struct collector_config *config, const char *cgroup,
+			      const char *group, struct op_error *err);
 
 #endif

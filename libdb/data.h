@@ -26,6 +26,7 @@ enum db_image_kind {
 	DB_IMAGE_VDSO,	 /* the start of the vDSO */
 	DB_IMAGE_ANON,	 /* the start of the region */
 	DB_IMAGE_OPAQUE, /* nothing: only a name is known, and offsets are 0 */
+	DB_IMAGE_JIT,	 /* nothing: each function has been given offsets of its own */
 	DB_IMAGE_KIND_COUNT
 };
 
@@ -79,6 +80,7 @@ struct db_context {
 	uint32_t cpu;
 	const char *thread_name; /* "" unless threads are separated */
 	enum db_calls calls;
+	const char *cgroup; /* "" or NULL unless cgroups are separated */
 };
 
 /* The image of the root above every stack that was cut. */

@@ -15,10 +15,25 @@ static void find_stubs(struct image_cfi *cfi)
 	}
 }
 
+#define MAX_RULES_BYTES ((uint64_t)256 << 20)
+
+static bool is_small(const struct image_file *file, const char *name)
+{
+	Elf_Scn *section = image_file_section(file, name);
+	GElf_Shdr header;
+	GElf_Chdr packed;
+
+	return !gelf_getshdr(section, &header) ||
+	       (header.sh_size <= MAX_RULES_BYTES &&
+		(!gelf_getchdr(section, &packed) || packed.ch_size <= MAX_RULES_BYTES));
+}
+
 static bool has_debug_frame(const struct image_file *file)
 {
-	return file && (image_file_section(file, ".debug_frame") ||
-			image_file_section(file, ".zdebug_frame"));
+	return file &&
+	       (image_file_section(file, ".debug_frame") ||
+		image_file_section(file, ".zdebug_frame")) &&
+	       is_small(file, ".debug_frame") && is_small(file, ".zdebug_frame");
 }
 
 static void open_debug_frame(struct image_cfi *cfi, const char *path)
@@ -44,7 +59,10 @@ void image_cfi_open(struct image_cfi *cfi, struct image_file *file, const char *
 		cfi->entry = header.e_entry;
 		cfi->is_go = image_file_section(file, ".note.go.buildid") ||
 			     image_file_section(file, ".gopclntab");
-		cfi->eh_frame = dwarf_getcfi_elf(file->elf);
+		if (image_file_section(file, ".eh_frame")
+			    ? is_small(file, ".eh_frame") && is_small(file, ".eh_frame_hdr")
+			    : (uint64_t)file->status.st_size <= MAX_RULES_BYTES)
+			cfi->eh_frame = dwarf_getcfi_elf(file->elf);
 		image_segments_load(file, &cfi->segments);
 		find_stubs(cfi);
 		open_debug_frame(cfi, path);

@@ -3,9 +3,48 @@
 #include <elfutils/libdwelf.h>
 #include <endian.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <zlib.h>
 
 #include "libop/base/file.h"
+
+/* libelf reads these whole, and a sparse file can claim any size at no cost to its maker. */
+#define MAX_TABLE_BYTES ((uint64_t)64 << 20)
+
+/* A count of 0 means that the true one, of any size, is elsewhere. Only object files need that. */
+static bool has_few_sections(int fd)
+{
+	union {
+		Elf32_Ehdr narrow;
+		Elf64_Ehdr wide;
+	} header = { 0 };
+
+	if (pread(fd, &header, sizeof(header), 0) < 0)
+		return false;
+	if (header.wide.e_ident[EI_CLASS] == ELFCLASS64)
+		return header.wide.e_shnum || !header.wide.e_shoff;
+	return header.narrow.e_shnum || !header.narrow.e_shoff;
+}
+
+static bool has_small_tables(Elf *elf)
+{
+	uint64_t total = 0;
+	size_t names, count;
+	GElf_Shdr section;
+	GElf_Phdr segment;
+
+	if (elf_getshdrstrndx(elf, &names))
+		names = 0;
+	if (!elf_getphdrnum(elf, &count) && count >= PN_XNUM)
+		return false;
+	for (Elf_Scn *at = NULL; (at = elf_nextscn(elf, at)) && gelf_getshdr(at, &section);) {
+		if (section.sh_type == SHT_NOTE || elf_ndxscn(at) == names)
+			total += OP_MIN(section.sh_size, MAX_TABLE_BYTES);
+	}
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		total += segment.p_type == PT_NOTE ? OP_MIN(segment.p_filesz, MAX_TABLE_BYTES) : 0;
+	return total < MAX_TABLE_BYTES;
+}
 
 struct image_file *image_file_open(const char *path)
 {
@@ -18,11 +57,30 @@ struct image_file *image_file_open(const char *path)
 	struct image_file *file = XNEW(struct image_file);
 
 	elf_version(EV_CURRENT);
-	*file = (struct image_file){ xstrdup(path), fd, status, elf_begin(fd, ELF_C_READ, NULL) };
-	if (elf_kind(file->elf) != ELF_K_ELF) {
+	*file = (struct image_file){ xstrdup(path), fd, status,
+				     has_few_sections(fd) ? elf_begin(fd, ELF_C_READ, NULL)
+							  : NULL };
+	if (elf_kind(file->elf) != ELF_K_ELF || !has_small_tables(file->elf)) {
 		elf_end(file->elf);
 		file->elf = NULL;
 	}
+	return file;
+}
+
+struct image_file *image_file_from_bytes(const void *bytes, size_t size, const char *path)
+{
+	OP_AUTO_CLOSE int fd = memfd_create("image", MFD_CLOEXEC);
+	OP_AUTO_FREE char *own_path = op_format("/proc/self/fd/%d", fd);
+	struct image_file *file =
+		fd >= 0 && op_write_all(fd, bytes, size) ? image_file_open(own_path) : NULL;
+
+	if (!file || !file->elf) {
+		image_file_close(file);
+		return NULL;
+	}
+	free(file->path);
+	file->path = xstrdup(path);
+	file->is_in_memory = true;
 	return file;
 }
 

@@ -17,11 +17,14 @@ struct image_file {
 	char *path;
 	int fd;
 	struct stat status;
-	Elf *elf; /* NULL if the file is not ELF */
+	Elf *elf; /* NULL if the file is not ELF, or claims tables that no program has */
+	bool is_in_memory;
 };
 
 /* NULL and errno unless it is a readable regular file. */
 struct image_file *image_file_open(const char *path);
+/* A file in memory, which goes by `path`. NULL unless it is ELF. */
+struct image_file *image_file_from_bytes(const void *bytes, size_t size, const char *path);
 void image_file_close(struct image_file *file);
 
 static inline void image_file_close_at(struct image_file **file)

@@ -50,8 +50,13 @@ static bool locate(struct counter *counter, const struct sample *sample, struct 
 		place->mapping = address_space_find(place->space, sample->pc, sample->time);
 	if (!place->mapping)
 		return false;
-	place->code = place->mapping->code;
-	place->offset = sample->pc - place->mapping->start + place->mapping->offset;
+	struct located_frame frame = { place->mapping->code,
+				       sample->pc - place->mapping->start + place->mapping->offset,
+				       place->mapping };
+
+	jits_place(&counter->jits, sample, place->space, &frame);
+	place->code = frame.code;
+	place->offset = frame.offset;
 	return true;
 }
 
@@ -137,8 +142,10 @@ static void count_stack(struct counter *counter, const struct sample *sample,
 
 	is_complete = is_complete && unwind_user(&counter->unwinder, sample, place->space, stack) &&
 		      stack->count;
-	for (size_t i = kernel_count; i < stack->count; i++)
+	for (size_t i = kernel_count; i < stack->count; i++) {
+		jits_place(&counter->jits, sample, place->space, &stack->frames[i]);
 		examine(counter, sample, stack->frames[i].code, stack->frames[i].mapping);
+	}
 	/* A precise event's address is not that of the registers; the flat count has the event's.
 	 */
 	stack->count = OP_MAX(stack->count, 1);
@@ -174,6 +181,8 @@ static void count(struct counter *counter, const struct sample *sample, const st
 		context.tid = sample->tid == DB_ALL ? 0 : sample->tid;
 		context.thread_name = processes_thread_name(counter->processes, sample);
 	}
+	if (separation->cgroup)
+		context.cgroup = op_cgroup_name(&counter->cgroups, sample->cgroup);
 	context.calls = sample->stack ? DB_STACKS : DB_NO_CALLS;
 	tally_count(&counter->tally, &context, place->code, place->offset);
 	if (sample->stack)
@@ -210,6 +219,7 @@ void counter_init(struct counter *counter, const struct counter_config *config,
 	counter->unwinder =
 		(struct unwinder){ arch_native(), config->stacks.unwind == OP_UNWIND_CFI,
 				   counter->catalog };
+	counter->jits.notifier = notifier;
 	counter->stack.limit = (size_t)config->stacks.depth + 1;
 	counter->stack.frames = XNEWVEC(struct located_frame, counter->stack.limit);
 }
@@ -218,6 +228,8 @@ void counter_free(struct counter *counter)
 {
 	tally_free(&counter->tally);
 	unwinder_free(&counter->unwinder);
+	jits_free(&counter->jits);
+	op_cgroup_names_free(&counter->cgroups);
 	free(counter->stack.frames);
 	kernel_map_free(counter->kernel);
 	processes_free(counter->processes);

@@ -4,8 +4,10 @@
 
 #include "daemon/count/recorder.h"
 #include "daemon/count/tally.h"
+#include "daemon/jit/jits.h"
 #include "daemon/kernel/kernel_map.h"
 #include "daemon/space/processes.h"
+#include "libop/cgroup.h"
 
 /* What --verbose shows. */
 enum trace_topic {
@@ -30,6 +32,8 @@ struct counter {
 	struct catalog *catalog;
 	struct processes *processes;
 	struct kernel_map *kernel;
+	struct jits jits;
+	struct op_cgroup_names cgroups;
 	struct unwinder unwinder;
 	struct located_stack stack; /* room for that of one sample */
 	struct tally tally;

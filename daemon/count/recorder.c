@@ -47,7 +47,7 @@ static void store_file(struct recorder *recorder, const struct capture *capture,
 {
 	struct op_error err;
 
-	if (!db_store_add(recorder->dir, &capture->id, kind, file->fd, recorder->options.is_private,
+	if (!db_store_add(recorder->dir, &capture->id, kind, file->fd, recorder->options.access,
 			  &err))
 		op_notify(recorder->notifier,
 			  "cannot keep a copy of %s (%s); its names will be lost if it changes",

@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 
+#include "daemon/kernel/bpf.h"
 #include "daemon/kernel/kallsyms.h"
 #include "libimage/elf_file.h"
 #include "libop/base/clock.h"
 #include "libop/settings/recording.h"
 
 #define MAX_LIST_BYTES ((size_t)1 << 20)
+#define BPF_FUNCTION_SPACING (1 << 23)
 #define INIT_CODE_OFFSET (1 << 30)
 
 /* Longer after we last saw a module that has gone, another may have come and gone in its place. */
@@ -146,6 +148,31 @@ static void add_line(struct modules *modules, char *line)
 		add_module(modules, name, init);
 }
 
+/* A program is an image, known by its tag. Its functions lie anywhere. */
+static void add_bpf_function(void *context, const struct bpf_function *function)
+{
+	struct modules *modules = context;
+	const struct module *known = list_find(&modules->before, function->start);
+	struct module module = { function->start, function->size,
+				 function->position * BPF_FUNCTION_SPACING };
+	OP_AUTO_FREE char *image = op_format("[bpf:%s]", function->program);
+	OP_AUTO_FREE char *name = op_format(
+		function->position ? "bpf_prog_%s_%s.%u" : "bpf_prog_%s_%s",
+		op_image_id_text(&function->tag).hex, function->program, function->position);
+
+	if (known && known->start == module.start &&
+	    op_image_id_equal(&known->code->key.id, &function->tag) &&
+	    !strcmp(known->code->key.name, image)) {
+		module.code = code_hold(known->code);
+	} else {
+		module.code =
+			code_new(&(struct db_image_key){ DB_IMAGE_MODULE, image, function->tag });
+		name_table_add(&module.code->names, module.offset, name, 0);
+		name_table_seal(&module.code->names, module.offset + module.size);
+	}
+	vec_push(&modules->now, module);
+}
+
 void modules_refresh(struct modules *modules)
 {
 	OP_AUTO_FREE char *path = concat(modules->root, "/proc/modules", NULL);
@@ -156,9 +183,11 @@ void modules_refresh(struct modules *modules)
 	modules->before_time = modules->now_time;
 	modules->now = (module_list){ 0 };
 	modules->now_time = op_monotonic_ns();
-	if (!op_read_file(AT_FDCWD, path, MAX_LIST_BYTES, &text))
-		return;
-	for (char *rest = (char *)text.items, *line; (line = strsep(&rest, "\n"));)
+	if (!*modules->root)
+		bpf_list_functions(add_bpf_function, modules);
+	op_read_file(AT_FDCWD, path, MAX_LIST_BYTES, &text);
+	for (char *rest = text.count ? (char *)text.items : NULL, *line;
+	     (line = strsep(&rest, "\n"));)
 		add_line(modules, line);
 	vec_sort(&modules->now, compare_modules);
 }

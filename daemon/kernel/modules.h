@@ -1,6 +1,7 @@
 /*
- * The loaded modules. The kernel sends no record when one comes or goes, so we compare what was
- * loaded before a sample with what is loaded after it, and name it only if that leaves no doubt.
+ * The loaded modules and BPF programs. The kernel sends no record when one comes or goes, so we
+ * compare what was loaded before a sample with what is loaded after it, and name it only if that
+ * leaves no doubt.
  */
 #ifndef DAEMON_MODULES_H
 #define DAEMON_MODULES_H

@@ -18,7 +18,9 @@ struct typed {
 	const char *vmlinux;
 	const char *kernel_range;
 	bool no_vmlinux;
-	const char *separate[4];
+	const char *separate[5];
+	const char *cgroup;
+	const char *group;
 	const char *images;
 	const char *buffers[3];
 	const char *verbose;
@@ -50,6 +52,11 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 		{ "separate-kernel", 0, "0|1", "the kernel too", .value = &typed->separate[1] },
 		{ "separate-thread", 0, "0|1", "keep threads apart", .value = &typed->separate[2] },
 		{ "separate-cpu", 0, "0|1", "keep CPUs apart", .value = &typed->separate[3] },
+		{ "separate-cgroup", 0, "0|1", "keep cgroups apart", .value = &typed->separate[4] },
+		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
+		  .value = &typed->cgroup },
+		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
+		  .value = &typed->group },
 		{ "image", 0, "PATHS", "count only these binaries", .value = &typed->images },
 		{ "buffer-size", 0, "WORDS", "the buffers of all CPUs together",
 		  .value = &typed->buffers[0] },
@@ -112,14 +119,15 @@ static bool choose_separation(struct op_separation *separation, const struct typ
 			      struct op_error *err)
 {
 	static const char *const names[] = { "--separate-lib", "--separate-kernel",
-					     "--separate-thread", "--separate-cpu" };
+					     "--separate-thread", "--separate-cpu",
+					     "--separate-cgroup" };
 	uint64_t on[ARRAY_SIZE(names)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (!op_setting_number(names[i], typed->separate[i] ?: "0", 1, &on[i], err))
 			return false;
 	}
-	*separation = (struct op_separation){ on[0] || on[1], on[1], on[2], on[3] };
+	*separation = (struct op_separation){ on[0] || on[1], on[1], on[2], on[3], on[4] };
 	return true;
 }
 
@@ -183,6 +191,7 @@ bool oprofiled_options_parse(struct oprofiled_options *options, int argc, char *
 	       choose_kernel(options, &typed, err) &&
 	       op_buffer_sizes_parse(typed.buffers, &config->source.buffers, err) &&
 	       op_stack_settings_parse(typed.stacks, &config->counter.stacks, err) &&
+	       collector_config_confine(config, typed.cgroup, typed.group, err) &&
 	       daemon_verbose_parse(typed.verbose, &config->counter.trace, err) &&
 	       choose_events(&config->source, &typed, err);
 }

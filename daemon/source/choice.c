@@ -4,6 +4,7 @@
 
 #include "daemon/source/driver_source.h"
 #include "daemon/source/perf_source.h"
+#include "daemon/source/ptrace_source.h"
 #include "libop/base/process.h"
 #include "libop/oprofilefs.h"
 
@@ -15,13 +16,15 @@ static bool uses_driver(enum op_source_kind kind)
 void source_probe_machine(enum op_source_kind kind, struct op_event_machine *machine)
 {
 	op_event_machine_probe(machine);
-	if (uses_driver(kind) && op_driver_is_timer_only())
+	if (kind == OP_SOURCE_PTRACE || (uses_driver(kind) && op_driver_is_timer_only()))
 		machine->has_counters = false;
 }
 
 static struct source *open_driver(const struct source_config *config, struct op_error *err)
 {
-	if (config->target != TARGET_SYSTEM)
+	if (config->cgroup || config->wants_cgroups)
+		op_error_set(err, "the driver knows no cgroups; use --source=perf");
+	else if (config->target != TARGET_SYSTEM)
 		op_error_set(err, "the driver samples the whole machine; add --system-wide, or use "
 				  "--source=perf");
 	else if (!op_driver_is_mounted())
@@ -36,6 +39,8 @@ struct source *source_open(struct source_config *config, const struct op_notifie
 			   struct op_error *err)
 {
 	op_raise_descriptor_limit();
+	if (config->kind == OP_SOURCE_PTRACE)
+		return ptrace_source_open(config, err);
 	if (uses_driver(config->kind)) {
 		struct source *source = open_driver(config, err);
 

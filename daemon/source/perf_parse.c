@@ -104,7 +104,8 @@ bool perf_parse_sample(const struct perf_event_header *record,
 					  .stack = layout->max_frames ? &parsed->stack : NULL };
 	if ((layout->max_frames && !take_chain(&body, layout->max_frames, &parsed->stack)) ||
 	    (layout->arch &&
-	     !(take_registers(&body, layout->arch, parsed) && take_copy(&body, &parsed->stack))))
+	     !(take_registers(&body, layout->arch, parsed) && take_copy(&body, &parsed->stack))) ||
+	    (layout->has_cgroup && !take(&body, &parsed->sample.cgroup, sizeof(uint64_t))))
 		return false;
 	return mode == PERF_RECORD_MISC_KERNEL || mode == PERF_RECORD_MISC_USER;
 }

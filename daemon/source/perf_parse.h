@@ -18,6 +18,7 @@
 struct perf_stack_layout {
 	uint16_t max_frames;	 /* of its chain; 0: it has none */
 	const struct arch *arch; /* of its registers; NULL: it has none, and no stack copy */
+	bool has_cgroup;
 };
 
 /* The sample points to the rest, and into the record. */

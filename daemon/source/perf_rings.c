@@ -106,7 +106,8 @@ bool perf_rings_open(struct source_config *config, struct perf_set *samples,
 {
 	/* A task's events can be opened on a CPU that is offline, and wait for it. A CPU's own
 	 * cannot. */
-	const char *list = config->target == TARGET_SYSTEM ? OP_CPUS_ONLINE : OP_CPUS_PRESENT;
+	const char *list = config->target == TARGET_SYSTEM || config->cgroup ? OP_CPUS_ONLINE
+									     : OP_CPUS_PRESENT;
 	op_cpu_list cpus = { 0 };
 	bool ok = op_cpus_list(list, &cpus, err);
 	struct perf_set_size size = wanted_size(config, cpus.count);

@@ -1,6 +1,7 @@
 #include "daemon/source/perf_set.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <time.h>
@@ -28,6 +29,7 @@ bool perf_set_open(struct perf_set *set, const op_cpu_list *cpus, struct perf_se
 		   int epoll_fd)
 {
 	*set = (struct perf_set){ .spare = xmalloc(PERF_RECORD_MAX_BYTES) };
+	op_core_pmus_load(&set->pmus, "");
 	vec_each(cpu, cpus) {
 		if (!add_ring(set, *cpu, size, epoll_fd)) {
 			int errnum = errno;
@@ -48,8 +50,19 @@ void perf_set_close(struct perf_set *set)
 		perf_ring_close(ring);
 	vec_free(&set->members);
 	vec_free(&set->rings);
+	op_core_pmus_free(&set->pmus);
 	free(set->spare);
 	set->spare = NULL;
+}
+
+static int open_for(const struct perf_set *set, struct perf_event_attr *attr, pid_t tid, int cpu)
+{
+	if (!set->cgroup)
+		return op_perf_open(attr, tid, cpu);
+
+	OP_AUTO_CLOSE int cgroup_fd = open(set->cgroup, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	return cgroup_fd < 0 ? -1 : op_perf_open_cgroup(attr, cgroup_fd, cpu);
 }
 
 static int open_event(struct perf_set *set, struct perf_event_attr attr, pid_t tid, int cpu)
@@ -58,12 +71,12 @@ static int open_event(struct perf_set *set, struct perf_event_attr attr, pid_t t
 	attr.clockid = CLOCK_MONOTONIC;
 	attr.read_format = set->cannot_read_losses ? 0 : PERF_FORMAT_LOST;
 
-	int fd = op_perf_open(&attr, tid, cpu);
+	int fd = open_for(set, &attr, tid, cpu);
 
 	if (fd >= 0 || errno != EINVAL || !attr.read_format)
 		return fd;
 	attr.read_format = 0;
-	fd = op_perf_open(&attr, tid, cpu);
+	fd = open_for(set, &attr, tid, cpu);
 	set->cannot_read_losses = fd >= 0;
 	return fd;
 }
@@ -71,7 +84,14 @@ static int open_event(struct perf_set *set, struct perf_event_attr attr, pid_t t
 bool perf_set_add(struct perf_set *set, struct perf_event_attr attr, pid_t tid, uint32_t tag)
 {
 	vec_each(ring, &set->rings) {
-		OP_AUTO_CLOSE int fd = open_event(set, attr, tid, ring->cpu);
+		struct perf_event_attr adapted = attr;
+
+		if (!op_core_pmus_adapt(&set->pmus, ring->cpu, &adapted)) {
+			set->misses_cores = true;
+			continue;
+		}
+
+		OP_AUTO_CLOSE int fd = open_event(set, adapted, tid, ring->cpu);
 		uint64_t id;
 
 		if (fd < 0 || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) ||

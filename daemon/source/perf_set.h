@@ -7,6 +7,7 @@
 #include "daemon/source/perf_ring.h"
 #include "libop/base/error.h"
 #include "libop/cpu.h"
+#include "libop/events/hybrid.h"
 
 struct perf_member {
 	uint64_t id; /* the kernel's, which its records carry */
@@ -21,6 +22,10 @@ struct perf_set {
 	uint64_t losses_told;
 	uint64_t losses_in_records;
 	void *spare;
+	const char
+		*cgroup; /* set it before adding, to confine whole-CPU events to that directory */
+	op_core_pmus pmus;
+	bool misses_cores; /* an event exists on only one kind of core */
 };
 
 struct perf_set_size {

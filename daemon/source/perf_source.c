@@ -37,7 +37,7 @@ static bool narrow_modes(struct source_config *config, const struct op_notifier 
 			 struct op_error *err)
 {
 	int errnum = op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false);
-	pid_t tid = config->target == TARGET_SYSTEM ? -1 : 0;
+	pid_t tid = config->target == TARGET_SYSTEM || config->cgroup ? -1 : 0;
 	bool narrowed = false;
 
 	if (errnum) {
@@ -71,6 +71,7 @@ static void choose_stack_layout(struct perf_source *perf, const struct op_notifi
 
 	perf->layout.max_frames =
 		(uint16_t)(stacks->depth ? OP_MIN(OP_MAX(most, 1), MAX_CHAIN_FRAMES) : 0);
+	perf->layout.has_cgroup = perf->config->wants_cgroups;
 	perf->layout.arch = stacks->copy_bytes ? arch_native() : NULL;
 	if (stacks->copy_bytes <= MAX_COPY_BYTES)
 		return;
@@ -96,7 +97,7 @@ static void ask_for_stacks(const struct perf_source *perf, struct perf_event_att
 static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
 {
 	const struct source_config *config = perf->config;
-	bool from_exec = config->target == TARGET_COMMAND;
+	bool from_exec = config->target == TARGET_COMMAND && tid >= 0;
 
 	for (uint32_t i = 0; i < config->events.count; i++) {
 		const struct op_event *event = &config->events.items[i];
@@ -105,9 +106,10 @@ static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
 			.config = event->config,
 			.config1 = event->config1,
 			.sample_period = event->count,
-			.sample_type = PERF_SAMPLE_FIELDS,
+			.sample_type = PERF_SAMPLE_FIELDS |
+				       (config->wants_cgroups ? PERF_SAMPLE_CGROUP : 0),
 			/* A copy inherited while it is being enabled could stay disabled. */
-			.disabled = config->target != TARGET_PROCESS,
+			.disabled = from_exec || config->target == TARGET_SYSTEM,
 			.enable_on_exec = from_exec,
 			.inherit = tid >= 0,
 			.exclude_kernel = !event->kernel,
@@ -180,7 +182,10 @@ static bool open_all(struct perf_source *perf, const struct op_notifier *notifie
 		return false;
 	if (config->target == TARGET_PROCESS)
 		return attach_process(perf, err);
-	return attach(perf, config->target == TARGET_SYSTEM ? -1 : config->pid, err);
+	/* The side band is not confined: a process can be moved in after it has mapped its code. */
+	perf->samples.cgroup = config->cgroup;
+	return attach(perf, config->target == TARGET_SYSTEM || config->cgroup ? -1 : config->pid,
+		      err);
 }
 
 /* Until it works: a CPU can go again while we open its events. */
@@ -287,8 +292,13 @@ struct source *perf_source_open(struct source_config *config, const struct op_no
 	choose_stack_layout(perf, notifier);
 	if (config->target == TARGET_SYSTEM)
 		cpu_watch_changed(&perf->cpus);
-	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err))
+	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err)) {
+		if (perf->samples.misses_cores)
+			op_notify(notifier,
+				  "an event exists on only one kind of this CPU's cores, so work "
+				  "on the others is missing from it; the generic events cover all");
 		return &perf->source;
+	}
 	perf_close(&perf->source);
 	return NULL;
 }

@@ -6,8 +6,6 @@
 
 #include "libop/base/file.h"
 
-#define MAX_MAPS_BYTES ((size_t)256 << 20)
-
 static void list_numbers(const char *path, pid_list *numbers)
 {
 	DIR *dir = opendir(path);
@@ -78,7 +76,7 @@ static bool scan_maps(const char *task_dir, struct change change, const struct s
 	VEC(struct change) others = { 0 };
 	char executable[PATH_MAX + 1] = "";
 
-	if (!op_read_file(AT_FDCWD, maps_path, MAX_MAPS_BYTES, &text) || !text.count ||
+	if (!op_read_file(AT_FDCWD, maps_path, PROC_MAX_MAPS_BYTES, &text) || !text.count ||
 	    readlink(exe_path, executable, PATH_MAX) < 0)
 		return false;
 	for (char *rest = (char *)text.items, *line; (line = strsep(&rest, "\n"));) {

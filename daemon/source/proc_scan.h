@@ -6,6 +6,8 @@
 
 #include "daemon/source/record.h"
 
+#define PROC_MAX_MAPS_BYTES ((size_t)256 << 20)
+
 typedef VEC(pid_t) pid_list;
 
 /* Appends a process's threads; none if it has gone. */

@@ -31,6 +31,7 @@ struct sample {
 	uint32_t event; /* its position among the run's events */
 	bool in_kernel;
 	const struct raw_stack *stack; /* NULL unless stacks are recorded */
+	uint64_t cgroup;	       /* its ID, if that was asked for */
 };
 
 enum change_kind {

@@ -28,6 +28,8 @@ struct source_config {
 	op_events events; /* opening may narrow their modes to what is permitted */
 	struct op_buffer_sizes buffers;
 	struct stack_config stacks;
+	char *cgroup;	    /* a directory: sample only what runs in or below it, by CPU */
+	bool wants_cgroups; /* in every sample */
 };
 
 /* Samples a second on a busy CPU. */

@@ -38,17 +38,7 @@ static bool copy_theirs(const struct change *map, op_bytes *bytes)
 struct image_file *vdso_open(const struct change *map)
 {
 	OP_CLEANUP(op_bytes_free) op_bytes bytes = { 0 };
-	OP_AUTO_CLOSE int fd = memfd_create("vdso", MFD_CLOEXEC);
-	OP_AUTO_FREE char *path = op_format("/proc/self/fd/%d", fd);
+	bool copied = vdso_is_ours(map->start) ? copy_ours(&bytes) : copy_theirs(map, &bytes);
 
-	if (fd < 0 || !(vdso_is_ours(map->start) ? copy_ours(&bytes) : copy_theirs(map, &bytes)) ||
-	    !op_write_all(fd, bytes.items, bytes.count))
-		return NULL;
-
-	struct image_file *file = image_file_open(path);
-
-	if (file && file->elf)
-		return file;
-	image_file_close(file);
-	return NULL;
+	return copied ? image_file_from_bytes(bytes.items, bytes.count, map->name) : NULL;
 }

@@ -86,6 +86,7 @@ static void take_context(struct db_cursor *in, struct db_data *data)
 	context.cpu = db_take_index(in, UINT32_MAX) - 1U;
 	context.thread_name = db_take_string(in);
 	context.calls = db_take_index(in, DB_CALLS_COUNT);
+	context.cgroup = db_take_string(in);
 	if (db_data_add_context(data, &context) != position)
 		db_cursor_fail(in);
 }

@@ -65,6 +65,7 @@ static void put_context(op_bytes *out, const struct db_context *context)
 	db_put_number(out, context->cpu + 1U);
 	db_put_string(out, context->thread_name);
 	db_put_number(out, context->calls);
+	db_put_string(out, context->cgroup);
 }
 
 static void put_symbols(op_bytes *out, const struct db_image *image)

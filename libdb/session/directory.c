@@ -132,3 +132,9 @@ char *db_session_path(const char *session_dir, const char *name)
 {
 	return concat(session_dir, "/samples/", name, NULL);
 }
+
+bool db_access_apply(struct db_access access, int fd, mode_t mode)
+{
+	return !access.is_private || ((!access.group || !fchown(fd, (uid_t)-1, access.group)) &&
+				      !fchmod(fd, access.group ? mode : mode & 0700));
+}

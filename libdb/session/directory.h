@@ -4,8 +4,19 @@
 
 #include "libop/base/error.h"
 
+#include <sys/types.h>
+
 #define DB_CURRENT "current"
 #define DB_PREVIOUS "previous"
+
+/* Zeroed: as the umask says. */
+struct db_access {
+	bool is_private; /* for the owner's eyes only, */
+	gid_t group;	 /* and this group's, unless it is 0 */
+};
+
+/* `mode` is for owner and group. Failure sets errno. */
+bool db_access_apply(struct db_access access, int fd, mode_t mode);
 
 struct db_dir {
 	char *path;

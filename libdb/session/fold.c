@@ -109,7 +109,11 @@ static bool fold_images(struct fold *fold, struct op_error *err)
 		latest[file->image] = file;
 	}
 	for (uint32_t image = 0; image < image_count; image++) {
-		if (fold->journal.images.items[image].counts.count) {
+		const struct db_image *news = &fold->journal.images.items[image];
+
+		/* A JIT's names can come long after its samples. */
+		if (news->counts.count ||
+		    (news->symbols.count && news->key.kind != DB_IMAGE_KERNEL)) {
 			if (!rewrite_image(fold, image, latest[image], err))
 				return false;
 		} else if (latest[image]) {

@@ -33,7 +33,7 @@ static bool is_wanted(const struct db_manifest *manifest, const struct db_file *
 					     &images[file->image].key))
 			return true;
 	}
-	return false;
+	return !file->applications.count && (!filter || filter->wants_stacks);
 }
 
 static void load_journal(struct snapshot *snapshot)

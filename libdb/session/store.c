@@ -24,13 +24,15 @@ char *db_store_path(const char *session_dir, const struct op_image_id *id, enum 
 	return concat(session_dir, "/samples/" STORE "/", name, NULL);
 }
 
-static bool copy_whole(int store_fd, int source_fd, const struct stat *before, mode_t mode,
-		       struct op_error *err)
+static bool copy_whole(int store_fd, int source_fd, const struct stat *before,
+		       struct db_access access, struct op_error *err)
 {
-	OP_AUTO_CLOSE int fd = db_tree_create(store_fd, PARTIAL, mode);
+	OP_AUTO_CLOSE int fd = db_tree_create(
+		store_fd, PARTIAL, access.is_private || !(before->st_mode & S_IROTH) ? 0400 : 0444);
 	struct stat after;
 
-	if (fd < 0 || !op_copy_contents(fd, source_fd, before->st_size) || fstat(source_fd, &after))
+	if (fd < 0 || !db_access_apply(access, fd, 0440) ||
+	    !op_copy_contents(fd, source_fd, before->st_size) || fstat(source_fd, &after))
 		return op_fail_errno(err, "copying failed");
 	if (after.st_size != before->st_size ||
 	    op_timespec_ns(after.st_mtim) != op_timespec_ns(before->st_mtim))
@@ -38,8 +40,21 @@ static bool copy_whole(int store_fd, int source_fd, const struct stat *before, m
 	return true;
 }
 
+static off_t stored_bytes(int store_fd)
+{
+	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
+	struct stat status;
+	off_t total = 0;
+
+	db_tree_list(store_fd, &names);
+	vec_each(name, &names)
+		total +=
+			fstatat(store_fd, *name, &status, AT_SYMLINK_NOFOLLOW) ? 0 : status.st_size;
+	return total;
+}
+
 bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, enum db_copy_kind kind,
-		  int source_fd, bool is_private, struct op_error *err)
+		  int source_fd, struct db_access access, struct op_error *err)
 {
 	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->samples_fd, STORE, 0777);
 	OP_AUTO_FREE char *name = name_of(id, kind);
@@ -53,9 +68,11 @@ bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, enum d
 		return true;
 	if (source.st_size > DB_STORE_MAX_IMAGE_BYTES)
 		return op_fail(err, "it is larger than the limit of 1 GiB");
+	if (stored_bytes(store_fd) + source.st_size > DB_STORE_MAX_BYTES)
+		return op_fail(err,
+			       "the copies have reached their limit of 4 GiB; delete old sessions");
 
-	mode_t mode = is_private || !(source.st_mode & S_IROTH) ? 0400 : 0444;
-	bool added = copy_whole(store_fd, source_fd, &source, mode, err) &&
+	bool added = copy_whole(store_fd, source_fd, &source, access, err) &&
 		     (!renameat(store_fd, PARTIAL, store_fd, name) ||
 		      op_fail_errno(err, "%s/samples/" STORE "/%s", dir->path, name));
 

@@ -19,11 +19,19 @@ struct db_writer {
 };
 
 static bool open_session(struct db_open_session *session, const struct db_dir *dir,
-			 const char *name, mode_t mode, struct op_error *err)
+			 const char *name, struct db_access access, struct op_error *err)
 {
-	session->fd = db_tree_open_dir(dir->samples_fd, name, mode);
-	if (session->fd < 0 || (mode == 0700 && fchmod(session->fd, mode)))
+	struct stat status;
+
+	session->fd = db_tree_open_dir(dir->samples_fd, name, access.is_private ? 0700 : 0777);
+	if (session->fd < 0 || !db_access_apply(access, session->fd, 0750))
 		return op_fail_errno(err, "cannot open %s", session->path);
+	/* Its owner could read all that is put there. */
+	if (access.is_private && (fstat(session->fd, &status) || status.st_uid != geteuid()))
+		return op_fail(err,
+			       "%s is another user's, and a profile of the whole machine is "
+			       "private; move it away, or choose another --session-dir",
+			       session->path);
 	if (!db_manifest_read(session->fd, session->path, &session->manifest, err)) {
 		if (err->errnum != ENOENT)
 			return false;
@@ -46,7 +54,7 @@ struct db_writer *db_writer_open(const struct db_dir *dir, const char *name,
 	writer->session.path = db_session_path(dir->path, name);
 	writer->session.journal_fd = -1;
 	writer->session.durable = options.durable;
-	if (open_session(&writer->session, dir, name, options.is_private ? 0700 : 0777, err))
+	if (open_session(&writer->session, dir, name, options.access, err))
 		return writer;
 	db_writer_close(writer);
 	return NULL;

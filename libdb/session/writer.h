@@ -9,8 +9,8 @@
 #include "libdb/session/directory.h"
 
 struct db_writer_options {
-	bool is_private; /* a new session is for its owner's eyes only */
-	bool durable;	 /* a fold is on the disk before it is published, against power cuts */
+	struct db_access access;
+	bool durable; /* a fold is on the disk before it is published, against power cuts */
 };
 
 struct db_writer;

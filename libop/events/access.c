@@ -17,6 +17,13 @@ int op_perf_open(struct perf_event_attr *attr, pid_t tid, int cpu)
 	return (int)syscall(SYS_perf_event_open, attr, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
+int op_perf_open_cgroup(struct perf_event_attr *attr, int cgroup_fd, int cpu)
+{
+	attr->size = sizeof(*attr);
+	return (int)syscall(SYS_perf_event_open, attr, cgroup_fd, cpu, -1,
+			    PERF_FLAG_FD_CLOEXEC | PERF_FLAG_PID_CGROUP);
+}
+
 int op_perf_probe(uint32_t type, uint64_t config, bool kernel)
 {
 	struct perf_event_attr attr = {
@@ -112,6 +119,11 @@ void op_perf_explain(int errnum, const char *event_name, pid_t tid, struct op_er
 	case EPERM:
 	case ENOSYS:
 		explain_refusal(errnum, tid, err);
+		if (!tid)
+			op_error_set(err,
+				     "%s; or use operf --source=ptrace COMMAND, which needs no "
+				     "permission",
+				     err->text);
 		break;
 	case ENOENT:
 	case EOPNOTSUPP:

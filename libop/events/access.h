@@ -11,6 +11,9 @@
 /* A close-on-exec descriptor, or -1 and errno. */
 int op_perf_open(struct perf_event_attr *attr, pid_t tid, int cpu);
 
+/* The same for what runs on a CPU in or below a cgroup, given as its open directory. */
+int op_perf_open_cgroup(struct perf_event_attr *attr, int cgroup_fd, int cpu);
+
 /* Tries to open a sampling event on this thread. Returns 0 or the errno. */
 int op_perf_probe(uint32_t type, uint64_t config, bool kernel);
 

@@ -131,7 +131,7 @@ static void stand_in_for_cycles(struct resolver *resolver, struct op_event *even
 		event->count = OP_MAX((uint64_t)period_ns, STAND_IN_MIN_NS);
 	use_timer(resolver, event);
 	op_notify(resolver->notifier,
-		  "this machine has no hardware counters: the timer stands in for %s, at %.0f Hz",
+		  "no hardware counters can be used here: the timer stands in for %s, at %.0f Hz",
 		  event->replaced_name, 1 / op_seconds(event->count));
 }
 
@@ -147,7 +147,7 @@ static void resolve_default(struct resolver *resolver, struct op_event *event)
 	}
 	use_timer(resolver, event);
 	op_notify(resolver->notifier,
-		  "this machine has no hardware counters: using the timer, at %.0f Hz",
+		  "no hardware counters can be used here: using the timer, at %.0f Hz",
 		  1 / op_seconds(event->count));
 }
 

@@ -17,6 +17,8 @@ void op_daemonrc_free(struct op_daemonrc *settings)
 {
 	free(settings->session_dir);
 	free(settings->vmlinux);
+	free(settings->cgroup);
+	free(settings->group);
 	vec_free(&settings->events);
 	op_strings_free(&settings->images);
 	op_strings_free(&settings->foreign_lines);
@@ -110,6 +112,7 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		{ "SEPARATE_KERNEL", 1, .flag = &settings->separation.kernel },
 		{ "SEPARATE_THREAD", 1, .flag = &settings->separation.thread },
 		{ "SEPARATE_CPU", 1, .flag = &settings->separation.cpu },
+		{ "SEPARATE_CGROUP", 1, .flag = &settings->separation.cgroup },
 		{ "BUF_SIZE", OP_MAX_BUFFER_SIZE, &settings->buffers.total_words },
 		{ "BUF_WATERSHED", OP_MAX_BUFFER_SIZE, &settings->buffers.watershed_words },
 		{ "CPU_BUF_SIZE", OP_MAX_BUFFER_SIZE, &settings->buffers.cpu_samples },
@@ -126,6 +129,10 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		return !*value || add_event(&settings->events, value, err);
 	if (!strcasecmp(key, "SESSION_DIR"))
 		return set_text(&settings->session_dir, value);
+	if (!strcasecmp(key, "CGROUP"))
+		return set_text(&settings->cgroup, value);
+	if (!strcasecmp(key, "GROUP"))
+		return set_text(&settings->group, value);
 	if (!strcasecmp(key, "VMLINUX"))
 		return set_text(&settings->vmlinux, value);
 	if (!strcasecmp(key, "IMAGE_FILTER"))
@@ -249,6 +256,11 @@ static void put_settings(FILE *file, const struct op_daemonrc *settings)
 	put_if_set(file, "STACK_SIZE", settings->stacks.copy_bytes);
 	if (settings->stacks.unwind)
 		put_text_key(file, "UNWIND", op_unwind_name(settings->stacks.unwind));
+	put_if_set(file, "SEPARATE_CGROUP", separation->cgroup);
+	if (settings->cgroup)
+		put_text_key(file, "CGROUP", settings->cgroup);
+	if (settings->group)
+		put_text_key(file, "GROUP", settings->group);
 	if (settings->source)
 		put_text_key(file, "SOURCE", op_source_name(settings->source));
 	vec_each(line, &settings->foreign_lines)

@@ -22,6 +22,8 @@ struct op_daemonrc {
 	struct op_buffer_sizes buffers;
 	struct op_stack_settings stacks;
 	enum op_source_kind source;
+	char *cgroup;		  /* NULL: all */
+	char *group;		  /* that may read the profiles; NULL: none */
 	op_strings foreign_lines; /* with keys that we do not know; they are written back */
 };
 

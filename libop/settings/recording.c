@@ -1,12 +1,13 @@
 #include "libop/settings/recording.h"
 
 #include <errno.h>
+#include <grp.h>
 #include <inttypes.h>
 #include <libiberty/safe-ctype.h>
 
 #include "libop/base/text.h"
 
-static const char *const source_names[] = { "auto", "driver", "perf" };
+static const char *const source_names[] = { "auto", "driver", "perf", "ptrace" };
 
 bool op_source_parse(const char *name, enum op_source_kind *kind, struct op_error *err)
 {
@@ -14,7 +15,8 @@ bool op_source_parse(const char *name, enum op_source_kind *kind, struct op_erro
 		if (!strcasecmp(name, source_names[*kind]))
 			return true;
 	}
-	return op_fail(err, "source \"%s\" is unknown; choose from auto, driver and perf", name);
+	return op_fail(err, "source \"%s\" is unknown; choose from auto, driver, perf and ptrace",
+		       name);
 }
 
 const char *op_source_name(enum op_source_kind kind)
@@ -27,7 +29,7 @@ static bool separate_by(const char *word, struct op_separation *separation)
 	if (!strcasecmp(word, "none"))
 		*separation = (struct op_separation){ 0 };
 	else if (!strcasecmp(word, "all"))
-		*separation = (struct op_separation){ true, true, true, true };
+		*separation = (struct op_separation){ true, true, true, true, separation->cgroup };
 	else if (!strcasecmp(word, "lib") || !strcasecmp(word, "library"))
 		separation->library = true;
 	else if (!strcasecmp(word, "kernel"))
@@ -36,6 +38,8 @@ static bool separate_by(const char *word, struct op_separation *separation)
 		separation->thread = true;
 	else if (!strcasecmp(word, "cpu"))
 		separation->cpu = true;
+	else if (!strcasecmp(word, "cgroup"))
+		separation->cgroup = true;
 	else
 		return false;
 	return true;
@@ -51,7 +55,7 @@ bool op_separation_parse(const char *list, struct op_separation *separation, str
 		if (!separate_by(*word, separation))
 			return op_fail(err,
 				       "cannot separate by \"%s\"; choose from none, lib, kernel, "
-				       "thread, cpu and all",
+				       "thread, cpu, cgroup and all",
 				       *word);
 	}
 	return true;
@@ -158,4 +162,21 @@ bool op_stack_settings_parse(const char *const texts[3], struct op_stack_setting
 					       &settings->depth, err)) &&
 	       (!texts[1] || parse_unwind(texts[1], &settings->unwind, err)) &&
 	       (!texts[2] || parse_stack_size(texts[2], &settings->copy_bytes, err));
+}
+
+bool op_group_parse(const char *name, gid_t *group, struct op_error *err)
+{
+	uint64_t number;
+
+	if (op_parse_u64(name, 10, &number) && number < UINT32_MAX) {
+		*group = (gid_t)number;
+		return true;
+	}
+
+	const struct group *entry = getgrnam(name);
+
+	*group = entry ? entry->gr_gid : 0;
+	return entry ||
+	       op_fail(err, "--group \"%s\": there is no such group; getent group lists them",
+		       name);
 }

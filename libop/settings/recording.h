@@ -3,6 +3,7 @@
 #define OP_RECORDING_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "libop/base/error.h"
 
@@ -14,6 +15,7 @@ enum op_source_kind {
 	OP_SOURCE_AUTO,
 	OP_SOURCE_DRIVER,
 	OP_SOURCE_PERF,
+	OP_SOURCE_PTRACE,
 };
 
 bool op_source_parse(const char *name, enum op_source_kind *kind, struct op_error *err);
@@ -24,6 +26,7 @@ struct op_separation {
 	bool kernel; /* implies library */
 	bool thread;
 	bool cpu;
+	bool cgroup;
 };
 
 /* Each is 0 for the default. A word is 8 bytes. */
@@ -63,7 +66,7 @@ struct op_kernel_range {
 	uint64_t end;
 };
 
-/* A list of none, lib, library, kernel, thread, cpu and all, applied left to right. */
+/* A list of none, lib, library, kernel, thread, cpu, cgroup and all, applied left to right. */
 bool op_separation_parse(const char *list, struct op_separation *separation, struct op_error *err);
 
 /* START,END in hex. */
@@ -79,5 +82,8 @@ bool op_buffer_sizes_parse(const char *const texts[3], struct op_buffer_sizes *s
 /* A whole number up to `limit`; `what` names it in the error. */
 bool op_setting_number(const char *what, const char *text, uint64_t limit, uint64_t *value,
 		       struct op_error *err);
+
+/* By name or number. */
+bool op_group_parse(const char *name, gid_t *group, struct op_error *err);
 
 #endif

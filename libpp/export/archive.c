@@ -68,7 +68,7 @@ static void list_binary(pp_archive_list *list, const struct db_image *image,
 	OP_CLEANUP(pp_binary_close) struct pp_binary binary;
 
 	pp_finder_open(finder, image, &binary);
-	if (!binary.file)
+	if (!binary.file || binary.file->is_in_memory)
 		return;
 
 	OP_AUTO_FREE char *place = place_for_binary(list, &image->key);
@@ -76,7 +76,7 @@ static void list_binary(pp_archive_list *list, const struct db_image *image,
 		binary.debug ? place_for_debug_file(&image->key, &binary) : NULL;
 
 	pp_archive_list_add(list, binary.file->path, place);
-	if (binary.debug)
+	if (binary.debug && !binary.debug->is_in_memory)
 		pp_archive_list_add(list, binary.debug->path, debug_place);
 }
 

@@ -8,7 +8,7 @@ static const char *const fields[] = { "kind",	 "application", "image",     "symb
 				      "address", "file",	"line",	     "of",
 				      "event",	 "count",	"unit_mask", "tgid",
 				      "tid",	 "thread",	"cpu",	     "samples",
-				      "percent", "old_samples", NULL };
+				      "percent", "old_samples", "cgroup",    NULL };
 
 /* All of a record but its column. */
 struct subject {
@@ -49,6 +49,7 @@ static void put_record(struct pp_record_view *view, const struct subject *subjec
 	pp_record_real(out, pp_percent(samples, total));
 	pp_record_number(out, subject->old_counts ? subject->old_counts[position] : 0,
 			 subject->old_counts);
+	pp_record_text(out, *column->cgroup ? column->cgroup : NULL);
 }
 
 /* `counts` is NULL for a symbol that only the old profile has. */

@@ -11,6 +11,7 @@ struct pp_naming {
 	enum pp_demangling demangling;
 	enum pp_line_detail lines;
 	bool inlines;
+	bool wants_code; /* for a listing */
 	const struct op_notifier *notifier;
 	const struct op_notifier *tracer; /* hears where each image was found; may be NULL */
 };
@@ -18,10 +19,17 @@ struct pp_naming {
 static inline struct pp_finder pp_finder_for(const struct pp_profile *profile,
 					     const struct pp_naming *naming)
 {
+	const __typeof__(profile->selection.data.runs) *runs = &profile->selection.data.runs;
+
 	return (struct pp_finder){ .roots = &profile->selection.roots,
 				   .search_dirs = &naming->search_dirs,
 				   .session_dirs = &profile->selection.session_dirs,
-				   .notifier = naming->notifier };
+				   .notifier = naming->notifier,
+				   .kernel_release = (naming->lines != PP_NO_LINES ||
+						      naming->inlines || naming->wants_code) &&
+								     runs->count
+							     ? runs->items[runs->count - 1].kernel
+							     : NULL };
 }
 
 /* Demangled, printable and pooled. */

@@ -17,6 +17,8 @@ static struct pp_image name_image(struct pp_profile *profile, const struct db_im
 	if (key->kind == DB_IMAGE_ANON)
 		suffix = op_format(" (tgid:%u range:%#" PRIx64 "-%#" PRIx64 ")", key->tgid,
 				   key->start, key->end);
+	else if (has_namesake && key->kind == DB_IMAGE_JIT)
+		suffix = op_format(" (tgid:%u)", key->tgid);
 	else if (has_namesake && key->classic_time)
 		suffix = op_format(" (of time %" PRIu64 ")", key->classic_time - 1);
 	else if (has_namesake)

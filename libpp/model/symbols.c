@@ -1,11 +1,14 @@
 #include "libpp/model/symbols.h"
 
+#include "libpp/model/advice.h"
 #include "libpp/model/places.h"
 
 struct builder {
 	struct pp_symbols *symbols;
 	struct pp_profile *profile;
 	const struct pp_symbol_options *options;
+	uint64_t *nameless; /* by image */
+	uint64_t total;
 };
 
 /* One count of the image at hand, placed. */
@@ -100,6 +103,10 @@ static void add_rows(struct builder *builder, uint32_t image, const struct pp_re
 				      &resolved->symbols.items[hit->place->symbol]);
 		if (row)
 			add_hit(builder, row, hit);
+		builder->total += hit->count;
+		if (resolved->symbols.items[hit->place->symbol].is_nameless ||
+		    (!hit->place->symbol && !resolved->is_missing))
+			builder->nameless[image] += hit->count;
 	}
 	vec_free(&hits);
 }
@@ -125,7 +132,8 @@ bool pp_symbols_build(struct pp_symbols *symbols, struct pp_profile *profile,
 		      const struct pp_symbol_options *options, struct op_error *err)
 {
 	const struct db_data *data = &profile->selection.data;
-	struct builder builder = { symbols, profile, options };
+	OP_AUTO_FREE uint64_t *nameless = XCNEWVEC(uint64_t, data->images.count);
+	struct builder builder = { symbols, profile, options, nameless };
 	OP_CLEANUP(pp_finder_free)
 	struct pp_finder finder = pp_finder_for(profile, &options->naming);
 
@@ -134,6 +142,7 @@ bool pp_symbols_build(struct pp_symbols *symbols, struct pp_profile *profile,
 		if (data->images.items[id].counts.count)
 			add_image(&builder, id, &finder);
 	}
+	pp_advise_on_names(profile, nameless, builder.total, options->naming.notifier);
 	return pp_symbols_check(symbols, err);
 }
 

@@ -18,6 +18,7 @@ static struct pp_column column_of(const struct grouping *grouping, uint32_t id)
 		.tid = merge & (PP_MERGE_TID | PP_MERGE_TGID) ? DB_ALL : context->tid,
 		.cpu = merge & PP_MERGE_CPU ? DB_ALL : context->cpu,
 		.thread_name = context->thread_name,
+		.cgroup = merge & PP_KEEP_CGROUPS ? context->cgroup : "",
 	};
 }
 
@@ -30,7 +31,7 @@ static int compare_events(const struct pp_column *a, const struct pp_column *b)
 static int compare_columns(const struct pp_column *a, const struct pp_column *b)
 {
 	return compare_events(a, b) ?: OP_COMPARE(a->tgid, b->tgid) ?:
-	       OP_COMPARE(a->tid, b->tid) ?: OP_COMPARE(a->cpu, b->cpu);
+	       OP_COMPARE(a->tid, b->tid) ?: OP_COMPARE(a->cpu, b->cpu) ?: strcmp(a->cgroup, b->cgroup);
 }
 
 static int compare_contexts(const void *left, const void *right, void *grouping)
@@ -118,7 +119,9 @@ bool pp_columns_find_axis(struct pp_columns *columns, struct op_error *err)
 
 bool pp_columns_make_rows(struct pp_columns *columns, enum pp_axis axis, struct op_error *err)
 {
-	const char *separation = axis == PP_AXIS_CPU ? "cpu" : "thread";
+	const char *separation = axis == PP_AXIS_CGROUP ? "cgroup"
+				 : axis == PP_AXIS_CPU	? "cpu"
+							: "thread";
 
 	columns->axis = axis;
 	columns->are_rows = true;
@@ -126,9 +129,10 @@ bool pp_columns_make_rows(struct pp_columns *columns, enum pp_axis axis, struct 
 		if (compare_events(column, columns->list.items))
 			return op_fail(err, "--by takes one event at a time; choose with "
 					    "event:NAME and count:N");
-		if ((axis == PP_AXIS_CPU   ? column->cpu
-		     : axis == PP_AXIS_TID ? column->tid
-					   : column->tgid) == DB_ALL)
+		if (axis == PP_AXIS_CGROUP ? !*column->cgroup
+					   : (axis == PP_AXIS_CPU   ? column->cpu
+					      : axis == PP_AXIS_TID ? column->tid
+								    : column->tgid) == DB_ALL)
 			return op_fail(
 				err,
 				"the samples are not kept apart by %s; record with operf "

@@ -10,6 +10,7 @@ enum pp_merge {
 	PP_MERGE_TGID = 1 << 2,
 	PP_MERGE_UNIT_MASK = 1 << 3,
 	PP_MERGE_LIBRARY = 1 << 4,
+	PP_KEEP_CGROUPS = 1 << 5, /* they are summed unless this asks otherwise */
 };
 
 /* What differs from one column to the next. */
@@ -18,6 +19,7 @@ enum pp_axis {
 	PP_AXIS_TGID,
 	PP_AXIS_TID,
 	PP_AXIS_CPU,
+	PP_AXIS_CGROUP,
 };
 
 struct pp_column {
@@ -27,6 +29,7 @@ struct pp_column {
 	uint32_t tid;
 	uint32_t cpu;
 	const char *thread_name;
+	const char *cgroup;
 };
 
 struct pp_columns {

@@ -103,12 +103,15 @@ static char *describe_recording(const struct db_data *data)
 
 static const char *missing_separation(const struct db_data *data, const struct pp_spec *spec)
 {
-	bool threads = false, cpus = false;
+	bool threads = false, cpus = false, cgroups = false;
 
 	vec_each(context, &data->contexts) {
 		threads |= context->tid != DB_ALL;
 		cpus |= context->cpu != DB_ALL;
+		cgroups |= *context->cgroup != 0;
 	}
+	if (data->contexts.count && !cgroups && spec->cgroups.count)
+		return "cgroup";
 	if (data->contexts.count && !threads && (spec->tgids.count || spec->tids.count))
 		return "thread";
 	return data->contexts.count && !cpus && spec->cpus.count ? "cpu" : NULL;

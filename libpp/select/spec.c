@@ -1,6 +1,7 @@
 #include "libpp/select/spec.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 
 #include "libdb/session/directory.h"
 #include "libop/base/file.h"
@@ -85,6 +86,7 @@ static bool parse_word(struct pp_spec *spec, const char *word, struct op_error *
 		{ "image:", .patterns = &spec->applications },
 		{ "lib-image:", .patterns = &spec->binaries },
 		{ "image-exclude:", .patterns = &spec->excluded },
+		{ "cgroup:", .names = &spec->cgroups },
 		{ "event:", .names = &spec->events },
 		{ "count:", .numbers = &spec->counts },
 		{ "unit-mask:", .numbers = &spec->unit_masks },
@@ -133,6 +135,7 @@ void pp_spec_free(struct pp_spec *spec)
 	pp_image_patterns_free(&spec->binaries);
 	pp_image_patterns_free(&spec->excluded);
 	op_strings_free(&spec->events);
+	op_strings_free(&spec->cgroups);
 	vec_free(&spec->counts);
 	vec_free(&spec->unit_masks);
 	vec_free(&spec->tgids);
@@ -192,10 +195,24 @@ static bool admits_id(const pp_numbers *numbers, uint32_t id)
 	return id == DB_ALL ? !numbers->count : admits_number(numbers, id);
 }
 
+/* A pattern takes the cgroups below those that it matches too. */
+static bool admits_cgroup(const op_strings *patterns, const char *cgroup)
+{
+	vec_each(pattern, patterns) {
+		OP_AUTO_FREE char *plain =
+			op_path_within(op_skip_prefix(*pattern, "/sys/fs/cgroup") ?: *pattern);
+
+		if (*cgroup && (!*plain || !fnmatch(plain, cgroup, FNM_LEADING_DIR | FNM_NOESCAPE)))
+			return true;
+	}
+	return !patterns->count;
+}
+
 bool pp_spec_selects_context(const struct pp_spec *spec, const struct db_context *context)
 {
 	return admits_id(&spec->tgids, context->tgid) && admits_id(&spec->tids, context->tid) &&
-	       admits_id(&spec->cpus, context->cpu);
+	       admits_id(&spec->cpus, context->cpu) &&
+	       admits_cgroup(&spec->cgroups, context->cgroup);
 }
 
 bool pp_spec_sessions(const struct pp_spec *spec, op_strings *names, struct op_error *err)

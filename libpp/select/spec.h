@@ -15,6 +15,7 @@ struct pp_spec {
 	pp_image_patterns applications;
 	pp_image_patterns binaries;
 	pp_image_patterns excluded;
+	op_strings cgroups;
 	op_strings events;
 	pp_numbers counts;
 	pp_numbers unit_masks;

@@ -1,5 +1,7 @@
 #include "libpp/symbolize/code_file.h"
 
+#include <elfutils/libdwelf.h>
+
 #include "libimage/vmlinux.h"
 
 static const struct image_file *richest(const struct pp_binary *binary)
@@ -51,6 +53,8 @@ Dwarf *pp_code_file_dwarf(struct pp_code_file *file, uint64_t *bias,
 			  const struct op_notifier *notifier)
 {
 	struct op_error err;
+	const char *shared;
+	const void *id;
 
 	*bias = 0;
 	if (!file->layout.count)
@@ -59,5 +63,12 @@ Dwarf *pp_code_file_dwarf(struct pp_code_file *file, uint64_t *bias,
 		return pp_module_file_dwarf(&file->module, bias);
 	if (!image_dwarf_open(&file->debug, richest(&file->binary), IMAGE_DWARF_SOURCE, &err))
 		op_notify(notifier, "warning: %s", err.text);
+	else if (file->debug.dwarf &&
+		 dwelf_dwarf_gnu_debugaltlink(file->debug.dwarf, &shared, &id) > 0 &&
+		 !dwarf_getalt(file->debug.dwarf))
+		op_notify(notifier,
+			  "warning: %s, which holds part of the debug information of %s, is "
+			  "missing; inlined functions have no names",
+			  shared, file->binary.file->path);
 	return file->debug.dwarf;
 }

@@ -2,7 +2,9 @@
 
 #include "libdb/session/store.h"
 #include "libimage/debug_file.h"
+#include "libimage/packed.h"
 #include "libop/base/file.h"
+#include "libpp/symbolize/debuginfod.h"
 
 struct search {
 	struct pp_finder *finder;
@@ -46,6 +48,23 @@ static void list_search_dirs(struct pp_finder *finder)
 	vec_sort(&finder->listing, compare_paths);
 }
 
+/* Names come with the session, so this is worth its time only for lines or code. */
+static void list_kernel_files(struct pp_finder *finder)
+{
+	static const char *const trees[] = { "/usr/lib/debug/lib/modules/", "/lib/modules/" };
+
+	if (finder->has_kernel_files || !finder->kernel_release || !*finder->kernel_release)
+		return;
+	finder->has_kernel_files = true;
+	for (size_t i = 0; i < ARRAY_SIZE(trees); i++) {
+		OP_AUTO_FREE char *tree = concat(finder->roots->items[0], trees[i],
+						 lbasename(finder->kernel_release), NULL);
+
+		op_list_files(tree, &finder->listing);
+	}
+	vec_sort(&finder->listing, compare_paths);
+}
+
 void pp_finder_free(struct pp_finder *finder)
 {
 	op_strings_free(&finder->listing);
@@ -76,7 +95,9 @@ static void offer_debug(struct pp_binary *binary, struct image_file *file)
 
 static struct image_file *open_whole(const struct search *search, const char *path)
 {
-	struct image_file *file = image_file_open(path);
+	struct image_file *file = op_has_suffix(path, ".xz") || op_has_suffix(path, ".zst")
+					  ? image_file_open_packed(path)
+					  : image_file_open(path);
 
 	if (!file || !image_file_is_cut_short(file))
 		return file;
@@ -145,7 +166,11 @@ static void try_search_dirs(struct search *search)
 	if (is_satisfied(search->binary))
 		return;
 	list_search_dirs(search->finder);
+	if (key->kind == DB_IMAGE_MODULE && *key->name == '/' && !key->classic_time)
+		list_kernel_files(search->finder);
 	try_listed(search, name, key->kind == DB_IMAGE_MODULE ? ".ko" : "");
+	try_listed(search, name, ".ko.xz");
+	try_listed(search, name, ".ko.zst");
 	try_listed(search, name, ".debug");
 	if (key->kind == DB_IMAGE_KERNEL && !key->classic_time)
 		try_listed(search, "vmlinux", "");
@@ -223,6 +248,37 @@ static void try_by_time(struct search *search)
 			  search->binary->file->path);
 }
 
+static void try_distribution_vmlinux(struct search *search)
+{
+	static const char *const places[][2] = { { "/usr/lib/debug/boot/vmlinux-", "" },
+						 { "/usr/lib/debug/lib/modules/", "/vmlinux" },
+						 { "/lib/modules/", "/build/vmlinux" },
+						 { "/boot/vmlinux-", "" } };
+	const struct pp_finder *finder = search->finder;
+
+	for (size_t i = 0; search->key->kind == DB_IMAGE_KERNEL && finder->kernel_release &&
+			   i < ARRAY_SIZE(places);
+	     i++) {
+		OP_AUTO_FREE char *path = concat(finder->roots->items[0], places[i][0],
+						 finder->kernel_release, places[i][1], NULL);
+
+		try_path(search, path);
+	}
+}
+
+/* Not the kernel's files, which are huge, and whose names the session has. */
+static void try_servers(struct search *search)
+{
+	for (enum pp_fetch what = search->binary->file ? PP_FETCH_DEBUG : PP_FETCH_EXECUTABLE;
+	     what <= PP_FETCH_DEBUG && !is_satisfied(search->binary); what++) {
+		OP_AUTO_FREE char *path =
+			pp_debuginfod_fetch(&search->key->id, what, search->finder->notifier);
+
+		if (path)
+			try_path(search, path);
+	}
+}
+
 void pp_finder_open(struct pp_finder *finder, const struct db_image *image,
 		    struct pp_binary *binary)
 {
@@ -235,12 +291,17 @@ void pp_finder_open(struct pp_finder *finder, const struct db_image *image,
 	} else if (key->id.size) {
 		try_paths(&search);
 		try_stores(&search);
+		try_distribution_vmlinux(&search);
 	}
 	vec_each(root, finder->roots) {
 		if (binary->file && !is_satisfied(binary))
 			offer_debug(binary, image_debug_file_find(binary->file, *root, key->name,
 								  finder->notifier));
 	}
+	if (key->kind == DB_IMAGE_FILE)
+		try_servers(&search);
+	if (binary->file && !binary->debug && !richness(binary->file))
+		offer_debug(binary, image_mini_debug_open(binary->file, finder->notifier));
 	if (!binary->file &&
 	    (key->kind == DB_IMAGE_FILE || (key->kind == DB_IMAGE_MODULE && key->classic_time)))
 		explain_missing(&search);

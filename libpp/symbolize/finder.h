@@ -9,10 +9,12 @@ struct pp_finder {
 	const op_strings *roots;
 	const op_strings *search_dirs;
 	const op_strings *session_dirs;
+	const char *kernel_release; /* if the distribution's kernel files shall be looked for */
 	const struct op_notifier *notifier;
 	/* The files below the search directories, by base name; listed when first needed. */
 	op_strings listing;
 	bool listed;
+	bool has_kernel_files;
 };
 
 void pp_finder_free(struct pp_finder *finder);

@@ -66,6 +66,13 @@ static bool is_wanted(const struct pp_symbol_table *table, const asymbol *symbol
 	       !(name[0] == '$' && name[1] && strchr("atdx", name[1]));
 }
 
+/* mold gives stubs symbols of its own. */
+static const char *as_stub_name(struct pp_symbol_table *table, const char *name)
+{
+	return *vec_push(&table->allocations,
+			 op_format("%.*s@plt", (int)(strlen(name) - strlen("$plt")), name));
+}
+
 static void add_symbol(struct pp_symbol_table *table, const asymbol *symbol, uint64_t size)
 {
 	const asection *section = symbol->section;
@@ -73,14 +80,16 @@ static void add_symbol(struct pp_symbol_table *table, const asymbol *symbol, uin
 
 	if (is_wanted(table, symbol) && (size || section->flags & SEC_CODE))
 		vec_push(&table->symbols,
-			 (struct pp_table_symbol){ .vma = vma,
-						   .end = size ? vma + size
-							       : bfd_section_vma(section) +
-									  bfd_section_size(section),
-						   .name = symbol->name,
-						   .rank = rank_of(symbol),
-						   .is_local = symbol->flags & BSF_LOCAL,
-						   .sized = size });
+			 (struct pp_table_symbol){
+				 .vma = vma,
+				 .end = size ? vma + size
+					     : bfd_section_vma(section) + bfd_section_size(section),
+				 .name = op_has_suffix(symbol->name, "$plt")
+						 ? as_stub_name(table, symbol->name)
+						 : symbol->name,
+				 .rank = rank_of(symbol),
+				 .is_local = symbol->flags & BSF_LOCAL,
+				 .sized = size });
 }
 
 /* BFD's public interface has no sizes. It lists ELF symbols in their order, without the first. */
@@ -96,6 +105,21 @@ static void add_symbols(struct pp_symbol_table *table, const struct image_file *
 		 */
 		if (entry.st_size || !dynamic)
 			add_symbol(table, symbols.items[i], entry.st_size);
+	}
+}
+
+/* BFD names the stub of an indirect function after its resolver's address. */
+static void name_indirect_stub(struct pp_symbol_table *table, asymbol *stub)
+{
+	const char *address = op_skip_prefix(stub->name, "*ABS*+");
+	uint64_t vma = address ? strtoull(address, NULL, 16) : 0;
+
+	for (size_t i = 0; vma && i < table->symbols.count; i++) {
+		const struct pp_table_symbol *symbol = &table->symbols.items[i];
+
+		if (symbol->vma == vma && (*stub->name == '*' || *symbol->name != '_'))
+			stub->name =
+				*vec_push(&table->allocations, concat(symbol->name, "@plt", NULL));
 	}
 }
 
@@ -117,8 +141,10 @@ static void add_binary(struct pp_symbol_table *table, const struct image_file *f
 	add_symbols(table, file, all, false);
 	add_symbols(table, file, exported, true);
 	vec_push(&table->allocations, stubs);
-	for (long i = 0; i < stub_count; i++)
+	for (long i = 0; i < stub_count; i++) {
+		name_indirect_stub(table, &stubs[i]);
 		add_symbol(table, &stubs[i], 0);
+	}
 }
 
 static int compare_symbols(const void *left, const void *right)

@@ -188,6 +188,7 @@ void pp_resolve(struct pp_resolved *resolved, const struct db_image *image,
 		vec_extend(&resolved->inlines, resolved->places.count);
 	if (inlines || lines != PP_NO_LINES)
 		find_lines(resolved, &file, lines, finder->notifier, pool);
+	resolved->is_missing = !binary->file && image->key.kind == DB_IMAGE_FILE;
 	if (binary->file) {
 		const char *ident = elf_getident(binary->file->elf, NULL);
 

@@ -30,6 +30,7 @@ struct pp_resolved {
 	VEC(pp_inlines) inlines; /* by place, if they were asked for */
 	const char *found_at;	 /* pooled; NULL if no file was found, or only the session's copy */
 	uint64_t mtime;		 /* of the binary; 0 if not known */
+	bool is_missing;	 /* it is a file, and was not found */
 	bool is_narrow;		 /* its addresses have 32 bits */
 	bool is_big_endian;
 };

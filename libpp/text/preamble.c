@@ -110,6 +110,8 @@ char *pp_column_title(const struct pp_columns *columns, size_t position)
 		return op_format("tgid:%u", column->tgid);
 	case PP_AXIS_TID:
 		return op_format("tid:%u", column->tid);
+	case PP_AXIS_CGROUP:
+		return op_printable(column->cgroup);
 	case PP_AXIS_CPU:
 		return op_format("cpu:%u", column->cpu);
 	default:

@@ -59,9 +59,7 @@ void pp_write_slices(const struct pp_output *out, const struct pp_profile *profi
 {
 	enum pp_axis axis = profile->selection.columns.axis;
 	struct writer writer = { profile, slices, style,
-				 axis == PP_AXIS_CPU   ? PP_FIELD_CPU
-				 : axis == PP_AXIS_TID ? PP_FIELD_THREAD
-						       : PP_FIELD_PROCESS };
+				 (enum pp_field)(PP_FIELD_PROCESS + axis - PP_AXIS_TGID) };
 
 	if (!style->no_header)
 		pp_write_preamble(out, profile, "");

@@ -19,7 +19,7 @@ char *pp_column_label(const struct pp_columns *columns, size_t position)
 {
 	OP_AUTO_FREE char *title = pp_column_title(columns, position);
 	OP_AUTO_FREE char *name = op_printable(
-		columns->axis == PP_AXIS_CPU ? "" : columns->list.items[position].thread_name);
+		columns->axis >= PP_AXIS_CPU ? "" : columns->list.items[position].thread_name);
 
 	return *name ? op_format("%s (%s)", title, name) : xstrdup(title);
 }

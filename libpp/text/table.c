@@ -25,6 +25,7 @@ static const struct {
 	[PP_FIELD_CPU] = { "cpu", 9 },
 	[PP_FIELD_THREAD] = { "thread", 31 },
 	[PP_FIELD_PROCESS] = { "process", 32 },
+	[PP_FIELD_CGROUP] = { "cgroup", 40 },
 	[PP_FIELD_BUSIEST] = { "busiest application", 0 },
 	[PP_FIELD_LINE] = { "linenr info", 28 },
 	[PP_FIELD_IMAGE] = { "image name", 25 },

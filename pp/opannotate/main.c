@@ -64,6 +64,7 @@ static bool settle_options(struct opannotate *annotate, const struct typed *type
 	annotate->common.symbols.details = true;
 	annotate->common.symbols.naming.lines = annotate->assembly ? PP_NO_LINES : PP_ALL_LINES;
 	annotate->search.archives = &annotate->common.profile.selection.archives;
+	annotate->common.symbols.naming.wants_code = annotate->assembly;
 	annotate->search.notifier = &cli_notifier;
 	return true;
 }

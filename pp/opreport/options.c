@@ -26,7 +26,7 @@ static bool parse_words(struct opreport *report, struct typed *typed, int argc, 
 		  .flag = &report->common.symbols.details },
 		{ "callgraph", 'c', NULL, "show each symbol's callers and callees; implies -l",
 		  .flag = &report->callgraph },
-		{ "by", 0, "UNIT", "a row, not a column, for each cpu, thread or process",
+		{ "by", 0, "UNIT", "a row, not a column, for each cpu, thread, process or cgroup",
 		  .value = &typed->by },
 		{ "compare", 0, NULL, "what changed between the operands OLD and NEW",
 		  .flag = &report->compares },
@@ -56,9 +56,10 @@ static bool parse_words(struct opreport *report, struct typed *typed, int argc, 
 
 static bool parse_by(struct opreport *report, const char *name, struct op_error *err)
 {
-	static const char *const units[] = { "process", "thread", "cpu", NULL };
+	static const char *const units[] = { "process", "thread", "cpu", "cgroup", NULL };
 	static const unsigned int others[] = { PP_MERGE_TID | PP_MERGE_CPU, PP_MERGE_CPU,
-					       PP_MERGE_TGID };
+					       PP_MERGE_TGID,
+					       PP_MERGE_TGID | PP_MERGE_CPU | PP_KEEP_CGROUPS };
 	int unit = name ? cli_parse_choice("--by", name, units, err) : 0;
 
 	report->by_rows = name;

@@ -59,7 +59,7 @@ def read_data(cursor, totals):
     cursor.list("nnnnnssssnssnnnNS")
     cursor.list("ssnnsnnsnnnn")
     images = cursor.list("nsbnnnnn")
-    cursor.list("nnnnnsn")
+    cursor.list("nnnnnsns")
     for image in images:
         cursor.list("nns")
         length = cursor.number()

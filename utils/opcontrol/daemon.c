@@ -68,6 +68,9 @@ static void list_arguments(op_strings *words, const struct op_daemonrc *settings
 	add_number(words, "separate-kernel", settings->separation.kernel);
 	add_number(words, "separate-thread", settings->separation.thread);
 	add_number(words, "separate-cpu", settings->separation.cpu);
+	add_number(words, "separate-cgroup", settings->separation.cgroup);
+	add_text(words, "cgroup", settings->cgroup);
+	add_text(words, "group", settings->group);
 	add_kernel(words, settings);
 	add_text(words, "image", images);
 	add_number(words, "buffer-size", settings->buffers.total_words);

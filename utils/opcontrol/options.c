@@ -38,7 +38,7 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		  .value = &typed->frequency },
 		{ "source", 0, "NAME", "auto (the driver if it loads), driver or perf",
 		  .value = &typed->source },
-		{ "separate", 'p', "LIST", "keep apart: none, lib, kernel, thread, cpu or all",
+		{ "separate", 'p', "LIST", "keep apart: none, lib, kernel, thread, cpu, cgroup or all",
 		  .value = &typed->separate },
 		{ "callgraph", 'c', "DEPTH", "record this many callers (0: none)",
 		  .value = &typed->stacks[0] },
@@ -47,6 +47,10 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
 		  .value = &typed->stacks[2] },
 		{ "image", 'i', "PATHS", "count only these binaries, or all", .value = &typed->images },
+		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
+		  .value = &typed->cgroup },
+		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
+		  .value = &typed->group },
 		{ "vmlinux", 0, "FILE", "the running kernel's ELF file (default " OP_KALLSYMS ")",
 		  .value = &typed->vmlinux },
 		{ "no-vmlinux", 0, NULL, "count the kernel as one row", .flag = &typed->no_vmlinux },
@@ -91,10 +95,10 @@ static bool choose_action(struct opcontrol_options *options, struct words *words
 
 static bool has_recording_settings(const struct typed_settings *typed)
 {
-	return typed->events.count || typed->frequency || typed->source || typed->separate ||
-	       typed->stacks[0] || typed->stacks[1] || typed->stacks[2] || typed->images ||
-	       typed->vmlinux || typed->no_vmlinux || typed->kernel_range || typed->buffers[0] ||
-	       typed->buffers[1] || typed->buffers[2];
+	return typed->events.count || typed->frequency || typed->source || typed->cgroup ||
+	       typed->group || typed->separate || typed->stacks[0] || typed->stacks[1] ||
+	       typed->stacks[2] || typed->images || typed->vmlinux || typed->no_vmlinux ||
+	       typed->kernel_range || typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
 }
 
 /* With the other actions, --session-dir says which directory is meant, and is not saved. */

@@ -24,6 +24,8 @@ struct typed_settings {
 	op_strings events;
 	const char *frequency;
 	const char *source;
+	const char *cgroup;
+	const char *group;
 	const char *separate;
 	const char *stacks[3];
 	const char *images;

@@ -6,6 +6,7 @@
 
 #include "daemon/source/choice.h"
 #include "libop/base/file.h"
+#include "libop/cgroup.h"
 #include "libop/events/resolve.h"
 
 static bool has_repeat(const op_event_specs *events, struct op_error *err)
@@ -94,6 +95,33 @@ static void apply_images(op_strings *images, const char *list)
 	}
 }
 
+static void set_unless(char **setting, const char *text, const char *nothing)
+{
+	free(*setting);
+	*setting = *text && strcmp(text, nothing) != 0 ? xstrdup(text) : NULL;
+}
+
+static bool apply_confinement(struct op_daemonrc *settings, const struct typed_settings *typed,
+			      struct op_error *err)
+{
+	gid_t group;
+
+	if (typed->cgroup)
+		set_unless(&settings->cgroup, typed->cgroup, "all");
+	if (typed->group)
+		set_unless(&settings->group, typed->group, "none");
+	if (settings->source == OP_SOURCE_PTRACE)
+		return op_fail(err, "ptrace cannot sample the whole machine; use operf "
+				    "--source=ptrace COMMAND");
+
+	bool must_exist = typed->cgroup && settings->cgroup;
+	OP_AUTO_FREE char *directory =
+		must_exist ? op_cgroup_directory(settings->cgroup, err) : NULL;
+
+	return (!must_exist || directory) &&
+	       (!settings->group || op_group_parse(settings->group, &group, err));
+}
+
 bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *typed,
 		    struct op_error *err)
 {
@@ -115,7 +143,8 @@ bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *t
 	return (!typed->separate ||
 		op_separation_parse(typed->separate, &settings->separation, err)) &&
 	       op_buffer_sizes_parse(typed->buffers, &settings->buffers, err) &&
-	       apply_kernel(settings, typed, err) && apply_events(settings, typed, err);
+	       apply_confinement(settings, typed, err) && apply_kernel(settings, typed, err) &&
+	       apply_events(settings, typed, err);
 }
 
 static void print_text(const char *label, const char *text)
@@ -133,9 +162,10 @@ static void print_if_set(const char *label, uint64_t number)
 
 static void print_separation(const struct op_separation *by)
 {
-	printf("Separate options:%s%s%s%s%s\n", by->library ? " library" : "",
+	printf("Separate options:%s%s%s%s%s%s\n", by->library ? " library" : "",
 	       by->kernel ? " kernel" : "", by->thread ? " thread" : "", by->cpu ? " cpu" : "",
-	       by->library || by->thread || by->cpu ? "" : " none");
+	       by->cgroup ? " cgroup" : "",
+	       by->library || by->thread || by->cpu || by->cgroup ? "" : " none");
 }
 
 void settings_print(const struct op_daemonrc *settings)
@@ -158,6 +188,10 @@ void settings_print(const struct op_daemonrc *settings)
 	print_if_set("CPU buffer size", settings->buffers.cpu_samples);
 	print_if_set("Frequency", settings->frequency);
 	print_if_set("Stack size", settings->stacks.copy_bytes);
+	if (settings->cgroup)
+		print_text("Cgroup", settings->cgroup);
+	if (settings->group)
+		print_text("Group", settings->group);
 	if (settings->stacks.unwind)
 		print_text("Unwind", op_unwind_name(settings->stacks.unwind));
 }

@@ -107,15 +107,20 @@ static uint64_t timeval_ns(struct timeval time)
 
 bool command_reap(struct command *command)
 {
+	siginfo_t info = { 0 };
 	struct rusage usage;
 	int status;
 
-	if (wait4(command->pid, &status, WNOHANG, &usage) != command->pid)
+	/* If we trace it, a plain wait would also take its stops from the tracer. */
+	if (waitid(P_PID, (id_t)command->pid, &info, WEXITED | WNOHANG | WNOWAIT) || !info.si_pid ||
+	    info.si_code == CLD_TRAPPED ||
+	    wait4(command->pid, &status, WNOHANG, &usage) != command->pid)
 		return false;
 	command->pid = 0;
 	command->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	command->exit_status = command->signal ? 128 + command->signal : WEXITSTATUS(status);
 	command->cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+	command->user_ns = timeval_ns(usage.ru_utime);
 	return true;
 }
 

@@ -14,6 +14,7 @@ struct command {
 	int exit_status; /* as a shell gives it */
 	int signal;	 /* that ended it, or 0 */
 	uint64_t cpu_ns; /* with that of the children it waited for */
+	uint64_t user_ns;
 };
 
 /* The child gets `signal_mask`. The words must outlive the command. */

@@ -25,10 +25,17 @@ struct operf {
 	bool interrupted;   /* by Ctrl-C */
 };
 
+static void remove_own_cgroup(const struct operf *operf)
+{
+	if (operf->options.short_tasks && operf->options.collector.source.cgroup)
+		op_cgroup_remove(operf->options.collector.source.cgroup);
+}
+
 static void operf_free(struct operf *operf)
 {
 	command_free(&operf->command);
 	collector_close(operf->collector);
+	remove_own_cgroup(operf);
 	db_dir_close(operf->dir);
 	op_close_at(&operf->signal_fd);
 	op_close_at(&operf->process_fd);
@@ -54,6 +61,9 @@ static bool open_target(struct operf *operf, struct op_error *err)
 		if (!command_fork(&operf->command, &operf->options.cli.operands, &usual_mask, err))
 			return false;
 		source->pid = operf->command.pid;
+		if (operf->options.short_tasks &&
+		    !(source->cgroup = op_cgroup_make_for(source->pid, err)))
+			return false;
 	} else if (source->target == TARGET_PROCESS) {
 		operf->process_fd = pidfd_open(source->pid, 0);
 	}
@@ -167,7 +177,9 @@ int main(int argc, char **argv)
 		cli_say("warning: %s", err.text);
 	db_store_prune(operf.dir);
 	summary_print(operf.collector, &operf.options, &operf.command);
-	if (operf.interrupted && operf.command.signal == SIGINT)
+	if (operf.interrupted && operf.command.signal == SIGINT) {
+		remove_own_cgroup(&operf);
 		die_of_interrupt();
+	}
 	return operf.command.exit_status;
 }

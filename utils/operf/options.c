@@ -10,6 +10,8 @@ struct typed {
 	op_strings events;
 	const char *frequency;
 	const char *source;
+	const char *cgroup;
+	const char *group;
 	const char *pid;
 	const char *vmlinux;
 	const char *verbose;
@@ -40,10 +42,17 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		{ "append", 'a', NULL, "add to the current session", .flag = &options->append },
 		{ "pid", 'p', "PID", "profile a running process", .value = &typed->pid },
 		{ "system-wide", 's', NULL, "profile the whole machine", .flag = &typed->system_wide },
-		{ "source", 0, "NAME", "perf (default), or with --system-wide, driver",
+		{ "source", 0, "NAME", "perf (default); ptrace, which needs no permission; or driver",
 		  .value = &typed->source },
 		{ "separate-thread", 't', NULL, "keep threads apart", .flag = &separation->thread },
 		{ "separate-cpu", 'c', NULL, "keep CPUs apart", .flag = &separation->cpu },
+		{ "separate-cgroup", 0, NULL, "keep cgroups apart", .flag = &separation->cgroup },
+		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
+		  .value = &typed->cgroup },
+		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
+		  .value = &typed->group },
+		{ "short-tasks", 0, NULL, "as root: cover a command of many short processes too",
+		  .flag = &options->short_tasks },
 		{ "callgraph", 'g', NULL, "record call stacks", .flag = &typed->callgraph },
 		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
 		  .value = &typed->stacks[1] },
@@ -74,18 +83,27 @@ static bool choose_target(struct operf_options *options, const struct typed *typ
 {
 	struct source_config *source = &options->collector.source;
 	const op_strings *command = &options->cli.operands;
-	int targets = !!command->count + !!typed->pid + typed->system_wide;
+	int targets = !!command->count + !!typed->pid + (typed->system_wide || typed->cgroup);
 	uint64_t pid;
 
 	if (targets != 1)
-		return op_fail(err, "%s; give one of a command, --pid PID and --system-wide",
-			       targets ? "too many things to profile" : "nothing to profile");
+		return op_fail(
+			err,
+			"%s; give one of a command, --pid PID, --cgroup PATH and --system-wide",
+			targets ? "too many things to profile" : "nothing to profile");
+	if (options->short_tasks && !command->count)
+		return op_fail(err, "--short-tasks is for a command; --system-wide and --cgroup "
+				    "cover them anyway");
+	if (typed->group && !typed->system_wide && !typed->cgroup)
+		return op_fail(err, "--group is for --system-wide and --cgroup; other profiles are "
+				    "not private");
 	if (command->count) {
 		source->target = TARGET_COMMAND;
 		options->description = op_strings_join(command, " ");
-	} else if (typed->system_wide) {
+	} else if (!typed->pid) {
 		source->target = TARGET_SYSTEM;
-		options->description = xstrdup("--system-wide");
+		options->description = typed->cgroup ? concat("--cgroup ", typed->cgroup, NULL)
+						     : xstrdup("--system-wide");
 	} else {
 		if (!op_parse_u64(typed->pid, 10, &pid) || !pid || pid > INT32_MAX)
 			return op_fail(err, "--pid \"%s\": give the ID of one process", typed->pid);
@@ -159,7 +177,9 @@ bool operf_options_parse(struct operf_options *options, int argc, char **argv, s
 		op_notify(&options->held.notifier,
 			  "--lazy-conversion has nothing to put off: samples "
 			  "are counted as they arrive");
-	return choose_target(options, &typed, err) && choose_events(options, &typed, err) &&
+	return choose_target(options, &typed, err) &&
+	       collector_config_confine(&options->collector, typed.cgroup, typed.group, err) &&
+	       choose_events(options, &typed, err) &&
 	       op_stack_settings_parse(typed.stacks, &options->collector.counter.stacks, err) &&
 	       choose_vmlinux(options, typed.vmlinux, err) &&
 	       choose_trace(options, typed.verbose, err);

@@ -11,6 +11,7 @@ struct operf_options {
 	struct cli_held held;	 /* notices that matter only if the recording starts */
 	const char *session_dir; /* NULL: the default */
 	bool append;
+	bool short_tasks;
 	char *vmlinux;
 	char *description;
 };

@@ -5,6 +5,8 @@
 #include "libop/base/clock.h"
 #include "libop/events/resolve.h"
 
+#define POOR_COVERAGE 0.7
+#define ENOUGH_PERIODS 20
 #define CLEAR_LINE "\r\033[K"
 
 void summary_show_progress(const struct db_run *run)
@@ -40,6 +42,18 @@ static double covered_share(const struct collector *collector, const op_events *
 	return -1;
 }
 
+/* Each task starts a period of its own, so one that ends sooner is never sampled. */
+static bool misses_short_tasks(struct collector *collector, const op_events *events,
+			       const struct command *command)
+{
+	uint64_t open_ns = events->items[0].kernel ? command->cpu_ns : command->user_ns;
+	double share = command->name ? covered_share(collector, events, open_ns) : -1;
+
+	return share >= 0 && share < POOR_COVERAGE &&
+	       op_seconds(open_ns) * (double)events->items[0].rate >= ENOUGH_PERIODS &&
+	       !db_run_lost_samples(collector_run(collector));
+}
+
 static void print_counts(struct collector *collector, const op_events *events,
 			 const struct command *command)
 {
@@ -53,6 +67,9 @@ static void print_counts(struct collector *collector, const op_events *events,
 
 	cli_say("%" PRIu64 " sample%s, %" PRIu64 " lost, %s", run->samples, op_plural(run->samples),
 		db_run_lost_samples(run), extent);
+	if (misses_short_tasks(collector, events, command))
+		cli_say("warning: much of that time is not covered; if it went to many short "
+			"processes or threads, record as root with --short-tasks");
 	if (run->stacks)
 		cli_say("%.1f%% of the stacks are complete", db_run_complete_percent(run));
 	db_run_describe_losses(run, &losses);
