@@ -25,6 +25,58 @@ static bool row_ends_sequence(const struct rows *rows, size_t row)
 	return ends;
 }
 
+struct row_state {
+	const char *file;
+	int line;
+	int column;
+	bool is_statement;
+};
+
+static struct row_state row_state(const struct rows *rows, size_t row)
+{
+	Dwarf_Line *line = dwarf_onesrcline(rows->items, row);
+	struct row_state state = { dwarf_linesrc(line, NULL, NULL) };
+
+	dwarf_lineno(line, &state.line);
+	dwarf_linecol(line, &state.column);
+	dwarf_linebeginstatement(line, &state.is_statement);
+	return state;
+}
+
+static bool rows_agree(const struct rows *rows, size_t left, size_t right)
+{
+	struct row_state a = row_state(rows, left), b = row_state(rows, right);
+
+	return a.file == b.file && a.line == b.line && a.column == b.column &&
+	       a.is_statement == b.is_statement;
+}
+
+struct span {
+	size_t first;
+	size_t last;
+};
+
+/*
+ * The rows that share the address of `last`. A sequence that ends there may have rows of no length,
+ * which libdw sorts after its end marker. They are known by the marker repeating the last of them.
+ */
+static struct span rows_at(const struct rows *rows, size_t last)
+{
+	uint64_t address = row_address(rows, last);
+	size_t first = last;
+
+	while (first && row_address(rows, first - 1) == address &&
+	       !row_ends_sequence(rows, first - 1))
+		first--;
+	if (first == last || !first || row_address(rows, first - 1) != address)
+		return (struct span){ first, last };
+	for (size_t row = first; row < last; row++) {
+		if (rows_agree(rows, row, first - 1))
+			return (struct span){ row + 1, last };
+	}
+	return (struct span){ first, last - rows_agree(rows, last, first - 1) };
+}
+
 static Dwarf_Line *find_row(const struct rows *rows, const struct pp_query *query)
 {
 	size_t low = 0, high = rows->count;
@@ -39,10 +91,11 @@ static Dwarf_Line *find_row(const struct rows *rows, const struct pp_query *quer
 	}
 	if (!low || row_ends_sequence(rows, low - 1))
 		return NULL;
-	while (query->is_entry && low > 1 && row_address(rows, low - 2) == query->vma &&
-	       !row_ends_sequence(rows, low - 2))
-		low--;
-	return dwarf_onesrcline(rows->items, low - 1);
+
+	struct span span = rows_at(rows, low - 1);
+	bool is_at_entry = query->is_entry && row_address(rows, span.first) == query->vma;
+
+	return dwarf_onesrcline(rows->items, is_at_entry ? span.first : span.last);
 }
 
 static void answer_line(struct pp_unit *unit, const struct pp_query *query)

@@ -128,3 +128,27 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	report=$(opreport -l)
 	is_three_to_one "$(samples_of "$(printf 'program+%#x' "0x$address")" <<<"$report")" "$(samples_of light <<<"$report")"
 }
+
+@test "a function does not get the last line of the one before it" {
+	[[ $(uname -m) == x86_64 ]] || skip 'needs x86-64'
+	cat >lines.s <<-'END'
+		.file 1 "lines.c"
+		.section .text.a,"ax"
+		before: .loc 1 50 1
+		ret
+		.loc 1 51 1 is_stmt 0 view .Lview
+		.section .text.b,"ax"
+		.globl main
+		.type main,@function
+		main: .loc 1 10 1 is_stmt 1
+		mov $200000000, %eax
+		1: dec %eax
+		jnz 1b
+		ret
+		.size main,.-main
+		.section .note.GNU-stack,""
+	END
+	gcc -o lines lines.s
+	record ./lines
+	matches "$(opreport -l -g -i main)" 'lines.c:10 +main'
+}
