@@ -65,16 +65,74 @@ static void assign(struct pp_columns *columns, const struct grouping *grouping)
 		if (!count || compare_columns(&columns->list.items[count - 1], &column))
 			vec_push(&columns->list, column);
 		columns->of_context[*id] = (uint32_t)columns->list.count - 1;
-		/* A thread that was renamed goes by its later name, and a process by its main
-		 * thread's. */
-		if (column.tid != DB_ALL || data->contexts.items[*id].tid == column.tgid)
-			columns->list.items[columns->list.count - 1].thread_name =
-				column.thread_name;
 	}
 	vec_each(id, &used)
 		columns->list.items[columns->of_context[*id]].unit_mask |=
 			data->events.items[data->contexts.items[*id].event].unit_mask;
 	vec_free(&used);
+}
+
+static uint64_t *count_by_context(const struct db_data *data)
+{
+	uint64_t *samples = XCNEWVEC(uint64_t, data->contexts.count);
+
+	vec_each(image, &data->images) {
+		vec_each(count, &image->counts)
+			samples[count->context] += count->count;
+	}
+	return samples;
+}
+
+struct busiest {
+	const struct db_context *context;
+	uint64_t samples;
+};
+
+static void offer(struct busiest *busiest, const struct db_context *context, uint64_t samples)
+{
+	if (!busiest->context || samples > busiest->samples)
+		*busiest = (struct busiest){ context, samples };
+}
+
+/* After its main thread; or after its program, if that thread was never sampled in it. */
+static const char *process_name(const struct db_data *data, const struct db_context *busiest,
+				const struct db_context *main_thread)
+{
+	if (main_thread)
+		return main_thread->thread_name;
+	return *busiest->thread_name ? lbasename(data->images.items[busiest->application].key.name)
+				     : "";
+}
+
+/* Contexts are in no order of time, so a renamed thread goes by the name that it worked under. */
+static void name_columns(struct pp_columns *columns, const struct db_data *data)
+{
+	OP_AUTO_FREE uint64_t *samples = count_by_context(data);
+	OP_AUTO_FREE struct busiest *of_all = XCNEWVEC(struct busiest, columns->list.count);
+	OP_AUTO_FREE struct busiest *of_main = XCNEWVEC(struct busiest, columns->list.count);
+
+	for (uint32_t id = 0; id < data->contexts.count; id++) {
+		if (columns->of_context[id] != OP_NO_ID)
+			offer(&of_all[columns->of_context[id]], &data->contexts.items[id],
+			      samples[id]);
+	}
+	for (uint32_t id = 0; id < data->contexts.count; id++) {
+		const struct db_context *context = &data->contexts.items[id];
+		uint32_t column = columns->of_context[id];
+
+		if (column != OP_NO_ID && context->tid == context->tgid &&
+		    context->application == of_all[column].context->application)
+			offer(&of_main[column], context, samples[id]);
+	}
+	for (size_t i = 0; i < columns->list.count; i++) {
+		struct pp_column *column = &columns->list.items[i];
+
+		if (of_all[i].context && column->tid != DB_ALL)
+			column->thread_name = of_all[i].context->thread_name;
+		else if (of_all[i].context && column->tgid != DB_ALL)
+			column->thread_name =
+				process_name(data, of_all[i].context, of_main[i].context);
+	}
 }
 
 static bool refuse_axes(const bool *varies, struct op_error *err)
@@ -148,6 +206,7 @@ void pp_columns_build(struct pp_columns *columns, const struct db_data *data, un
 	for (size_t i = 0; i < data->contexts.count; i++)
 		columns->of_context[i] = OP_NO_ID;
 	assign(columns, &(struct grouping){ data, merge });
+	name_columns(columns, data);
 }
 
 void pp_columns_free(struct pp_columns *columns)

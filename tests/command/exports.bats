@@ -93,3 +93,15 @@ on_terminal() {
 	record ./spin 0.1
 	matches "$(on_terminal opreport -l -t 50)" ' start_x{20,70}…x{10,40}_end$'
 }
+
+@test "a renamed thread goes by the name that it did its work under" {
+	cat >renamed.c <<-'END'
+		#include <sys/prctl.h>
+		void burn(double seconds);
+		int main(void) { burn(0.02); prctl(PR_SET_NAME, "busy"); burn(0.2); prctl(PR_SET_NAME, "late"); burn(0.02); }
+	END
+	gcc -O2 -o renamed renamed.c "$programs/burn.c"
+	record --separate-thread ./renamed
+	has "$(opreport --by thread)" '(busy)'
+	has "$(opreport --by process)" '(busy)'
+}
