@@ -32,14 +32,6 @@ static void list_session_files(struct oparchive *program, const struct pp_select
 		pp_archive_list_add(&program->files, paths.items[i], paths.items[i]);
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-	struct stat first, second;
-
-	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
 static bool write_session(const struct oparchive *program, struct pp_selection *selection,
 			  const char *name, struct op_error *err)
 {
@@ -47,7 +39,7 @@ static bool write_session(const struct oparchive *program, struct pp_selection *
 	OP_AUTO_FREE char *path = db_session_path(session_dir, name);
 
 	vec_each(source, &selection->session_paths) {
-		if (is_same_file(*source, path))
+		if (pp_is_same_file(*source, path))
 			return op_fail(
 				err, "%s is the session itself; choose another --output-directory",
 				path);
@@ -79,7 +71,7 @@ static bool run(struct oparchive *program, struct op_error *err)
 	OP_CLEANUP(op_strings_free) op_strings sessions = { 0 };
 
 	if (!program->only_list && (!program->destination || !*program->destination ||
-				    is_same_file(program->destination, "/")))
+				    pp_is_same_file(program->destination, "/")))
 		return op_fail(err, "give a directory other than / with --output-directory (-o), "
 				    "or use --list-files");
 	common->select.any_axes = common->select.wants_calls = true;

@@ -211,8 +211,9 @@ static void add_run(struct session *session, const struct db_classic_header *hea
 	struct db_classic_cpu cpu = db_classic_cpu(header->version, header->cpu_type);
 	struct db_run *run = &session->run;
 	double speed = header->cpu_speed;
+	OP_AUTO_FREE char *real_path = lrealpath(session->path);
 
-	run->id = (uint64_t)htab_hash_string(session->path) << 32 ^ run->samples;
+	run->id = (uint64_t)htab_hash_string(real_path) << 32 ^ run->samples;
 	run->finished = true;
 	run->machine = (char *)cpu.name;
 	run->cpu_model = (char *)cpu.label;

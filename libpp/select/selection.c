@@ -15,6 +15,14 @@ struct chooser {
 	bool had_counts; /* before any were dropped */
 };
 
+bool pp_is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
 static bool wants_file(void *context, const struct db_image_key *application,
 		       const struct db_image_key *image)
 {
@@ -39,10 +47,19 @@ static char *choose_session_dir(const char *given, const struct op_notifier *not
 	return dir;
 }
 
+static bool was_read(const struct pp_selection *selection, const char *path)
+{
+	vec_each(known, &selection->session_paths) {
+		if (pp_is_same_file(*known, path))
+			return true;
+	}
+	return false;
+}
+
 static bool read_session(struct pp_selection *selection, struct chooser *chooser, const char *path,
 			 const struct op_notifier *notifier, struct op_error *err)
 {
-	if (op_strings_contain(&selection->session_paths, path))
+	if (was_read(selection, path))
 		return true;
 	vec_push(&selection->session_paths, xstrdup(path));
 	if (db_session_read(path, &(struct db_filter){ wants_file, chooser, chooser->wants_calls },

@@ -35,6 +35,9 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	       struct op_error *err);
 void pp_selection_free(struct pp_selection *selection);
 
+/* Whether both exist, and are one file or directory. */
+bool pp_is_same_file(const char *a, const char *b);
+
 static inline uint32_t pp_application_of(const struct pp_selection *selection, uint32_t image,
 					 uint32_t context)
 {

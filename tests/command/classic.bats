@@ -71,3 +71,9 @@ is_the_known_session() {
 	has "$output" 'another time than the binary that was sampled'
 	has "$output" heavy
 }
+
+@test "a session that is named in two ways counts once" {
+	write_session old 0x13-lp64-le
+	ln -s old link
+	[[ $(opreport --session-dir old session:current,./link/samples/current) == "$(opreport --session-dir old)" ]]
+}
