@@ -166,6 +166,7 @@ libpp_a_SOURCES = \
 	libpp/select/columns.c libpp/select/columns.h \
 	libpp/select/explain.c libpp/select/explain.h \
 	libpp/select/image_pattern.c libpp/select/image_pattern.h \
+	libpp/select/locator.c libpp/select/locator.h \
 	libpp/select/selection.c libpp/select/selection.h \
 	libpp/select/spec.c libpp/select/spec.h \
 	libpp/symbolize/code_file.c libpp/symbolize/code_file.h \

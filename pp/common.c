@@ -112,14 +112,7 @@ static bool parse_paths(struct common *common, const struct typed *typed, struct
 			       typed->root, strerror(errno));
 	common->select.root = strcmp(common->root, "/") ? common->root : "";
 	op_list_split(typed->image_path ?: "", &common->symbols.naming.search_dirs);
-	vec_each(directory, &common->symbols.naming.search_dirs) {
-		OP_AUTO_FREE char *rooted = concat(common->root, "/", *directory, NULL);
-
-		if (!(*common->root && op_is_directory(rooted)) && !op_is_directory(*directory))
-			return op_fail(err,
-				       "--image-path %s: %s; give directories that hold binaries",
-				       *directory, strerror(errno));
-	}
+	common->select.search_dirs = &common->symbols.naming.search_dirs;
 	return true;
 }
 
@@ -196,12 +189,46 @@ static void show_run(const struct db_run *run)
 		op_seconds(run->duration_ns), run->samples, db_run_lost_samples(run), run->command);
 }
 
+static bool is_search_dir(const struct common *common, const char *directory)
+{
+	vec_each(root, &common->roots) {
+		OP_AUTO_FREE char *rooted = concat(*root, "/", directory, NULL);
+
+		if (**root && op_is_directory(rooted))
+			return true;
+	}
+	return op_is_directory(directory);
+}
+
+static bool check_search_dirs(const struct common *common, struct op_error *err)
+{
+	vec_each(directory, &common->symbols.naming.search_dirs) {
+		if (!is_search_dir(common, *directory))
+			return op_fail(err,
+				       "--image-path %s: %s; give directories that hold binaries",
+				       *directory, strerror(errno));
+	}
+	return true;
+}
+
+static void note_roots(struct common *common, const struct pp_spec *spec)
+{
+	vec_each(archive, &spec->archives)
+		vec_push(&common->roots, xstrdup(*archive));
+	if (!spec->archives.count)
+		vec_push(&common->roots, xstrdup(common->select.root));
+}
+
 bool common_load(struct common *common, const op_strings *words, struct pp_profile *profile,
 		 struct op_error *err)
 {
 	OP_CLEANUP(pp_spec_free) struct pp_spec spec = { 0 };
 
-	if (!pp_spec_parse(&spec, words, err) ||
+	if (!pp_spec_parse(&spec, words, err))
+		return false;
+	note_roots(common, &spec);
+	/* Of two profiles, only one need have the directory. */
+	if ((profile == &common->profile && !check_search_dirs(common, err)) ||
 	    !pp_select(&profile->selection, &spec, &common->select, &common->notifier, err))
 		return false;
 	pp_profile_init(profile);
@@ -244,6 +271,7 @@ void common_free(struct common *common)
 	pp_profile_free(&common->profile);
 	pp_symbol_options_free(&common->symbols);
 	free(common->root);
+	op_strings_free(&common->roots);
 	free(common->command_line);
 	op_strings_free(&common->warnings);
 	op_strings_free(&common->said);

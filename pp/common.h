@@ -25,6 +25,7 @@ struct common {
 	bool has_threshold;
 	bool show_runs;
 	char *root;
+	op_strings roots; /* of the profiles loaded so far */
 	char *command_line;
 	const char *merge_text;
 	struct op_notifier notifier; /* prints, and keeps the warnings */
@@ -41,7 +42,7 @@ bool common_parse(struct common *common, const struct cli_option *own, unsigned 
 bool common_parse_percent(const char *option, const char *text, double limit, double *percent,
 			  struct op_error *err);
 
-/* Reads what the words of a specification select. */
+/* Reads what the words of a specification select. Of two profiles, `common`'s own comes last. */
 bool common_load(struct common *common, const op_strings *words, struct pp_profile *profile,
 		 struct op_error *err);
 

@@ -47,13 +47,15 @@ static bool matches(const struct pp_image_pattern *pattern, const char *rooted,
 		 !strcmp(lbasename(pattern->real_path), base_name)));
 }
 
-bool pp_image_patterns_match(const pp_image_patterns *patterns, const char *root,
+bool pp_image_patterns_match(const pp_image_patterns *patterns, struct pp_locator *locator,
 			     const struct db_image_key *image)
 {
-	OP_AUTO_FREE char *rooted = concat(root, image->name, NULL);
+	OP_AUTO_FREE char *rooted = concat(locator->finder.roots->items[0], image->name, NULL);
+	const char *found_at = pp_locate(locator, image);
 
 	vec_each(pattern, patterns) {
-		if (matches(pattern, rooted, image))
+		if (matches(pattern, rooted, image) ||
+		    (found_at && matches(pattern, found_at, image)))
 			return true;
 	}
 	return false;

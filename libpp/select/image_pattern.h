@@ -2,7 +2,7 @@
 #ifndef PP_IMAGE_PATTERN_H
 #define PP_IMAGE_PATTERN_H
 
-#include "libdb/data.h"
+#include "libpp/select/locator.h"
 
 struct pp_image_pattern {
 	char *glob;
@@ -16,8 +16,8 @@ typedef VEC(struct pp_image_pattern) pp_image_patterns;
 void pp_image_patterns_add(pp_image_patterns *patterns, const char *word);
 void pp_image_patterns_free(pp_image_patterns *patterns);
 
-/* A glob is tried on the whole path, with and without `root`, and on the base name. */
-bool pp_image_patterns_match(const pp_image_patterns *patterns, const char *root,
+/* A glob is tried on the recorded path, on where the binary is found, and on the base name. */
+bool pp_image_patterns_match(const pp_image_patterns *patterns, struct pp_locator *locator,
 			     const struct db_image_key *image);
 
 #endif

@@ -9,7 +9,7 @@
 
 struct chooser {
 	const struct pp_spec *spec;
-	const char *root;
+	struct pp_locator *locator;
 	bool exclude_dependent;
 	bool wants_calls;
 	bool had_counts; /* before any were dropped */
@@ -29,8 +29,8 @@ static bool wants_file(void *context, const struct db_image_key *application,
 	struct chooser *chooser = context;
 
 	chooser->had_counts = true;
-	return pp_verdicts_select(pp_spec_judge_image(chooser->spec, chooser->root, application),
-				  pp_spec_judge_image(chooser->spec, chooser->root, image));
+	return pp_verdicts_select(pp_spec_judge_image(chooser->spec, chooser->locator, application),
+				  pp_spec_judge_image(chooser->spec, chooser->locator, image));
 }
 
 static char *choose_session_dir(const char *given, const struct op_notifier *notifier)
@@ -123,7 +123,7 @@ static void judge(struct verdicts *verdicts)
 	OP_AUTO_FREE bool *events = XCNEWVEC(bool, data->events.count);
 
 	for (size_t i = 0; i < data->images.count; i++)
-		verdicts->of_image[i] = pp_spec_judge_image(chooser->spec, chooser->root,
+		verdicts->of_image[i] = pp_spec_judge_image(chooser->spec, chooser->locator,
 							    &data->images.items[i].key);
 	for (size_t i = 0; i < data->events.count; i++)
 		events[i] = pp_spec_selects_event(chooser->spec, &data->events.items[i]);
@@ -197,7 +197,11 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	if (!spec->archives.count)
 		vec_push(&selection->roots, xstrdup(options->root));
 
-	struct chooser chooser = { spec, selection->roots.items[0], options->exclude_dependent,
+	const op_strings none = { 0 };
+	OP_CLEANUP(pp_locator_free)
+	struct pp_locator locator = { .finder = { .roots = &selection->roots,
+						  .search_dirs = options->search_dirs ?: &none } };
+	struct chooser chooser = { spec, &locator, options->exclude_dependent,
 				   options->wants_calls };
 
 	if (!read_sessions(selection, &chooser, options, notifier, err))

@@ -8,8 +8,9 @@
 #define PP_ARCHIVE_SESSION_DIR "/var/lib/oprofile"
 
 struct pp_select_options {
-	const char *session_dir; /* NULL: the default */
-	const char *root;	 /* in front of the paths of binaries; "" for none */
+	const char *session_dir;       /* NULL: the default */
+	const char *root;	       /* in front of the paths of binaries; "" for none */
+	const op_strings *search_dirs; /* where else binaries are; may be NULL */
 	unsigned int merge;
 	bool exclude_dependent;
 	bool wants_calls;	  /* else stacks and arcs are left out */

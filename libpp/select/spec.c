@@ -143,20 +143,20 @@ void pp_spec_free(struct pp_spec *spec)
 	vec_free(&spec->cpus);
 }
 
-static bool admits_image(const pp_image_patterns *patterns, const char *root,
+static bool admits_image(const pp_image_patterns *patterns, struct pp_locator *locator,
 			 const struct db_image_key *image)
 {
-	return !patterns->count || pp_image_patterns_match(patterns, root, image);
+	return !patterns->count || pp_image_patterns_match(patterns, locator, image);
 }
 
-struct pp_image_verdict pp_spec_judge_image(const struct pp_spec *spec, const char *root,
+struct pp_image_verdict pp_spec_judge_image(const struct pp_spec *spec, struct pp_locator *locator,
 					    const struct db_image_key *image)
 {
-	if (spec->excluded.count && pp_image_patterns_match(&spec->excluded, root, image))
+	if (spec->excluded.count && pp_image_patterns_match(&spec->excluded, locator, image))
 		return (struct pp_image_verdict){ 0 };
-	return (struct pp_image_verdict){ admits_image(&spec->either, root, image),
-					  admits_image(&spec->applications, root, image),
-					  admits_image(&spec->binaries, root, image) };
+	return (struct pp_image_verdict){ admits_image(&spec->either, locator, image),
+					  admits_image(&spec->applications, locator, image),
+					  admits_image(&spec->binaries, locator, image) };
 }
 
 static bool admits_number(const pp_numbers *numbers, uint64_t value)

@@ -34,7 +34,7 @@ struct pp_image_verdict {
 	bool fits_as_binary;
 };
 
-struct pp_image_verdict pp_spec_judge_image(const struct pp_spec *spec, const char *root,
+struct pp_image_verdict pp_spec_judge_image(const struct pp_spec *spec, struct pp_locator *locator,
 					    const struct db_image_key *image);
 
 static inline bool pp_verdicts_select(struct pp_image_verdict application,

@@ -39,11 +39,19 @@ static void list_search_dirs(struct pp_finder *finder)
 		return;
 	finder->listed = true;
 	vec_each(directory, finder->search_dirs) {
-		OP_AUTO_FREE char *rooted = concat(finder->roots->items[0], "/", *directory, NULL);
+		bool is_rooted = false;
 
-		op_list_files(*finder->roots->items[0] && op_is_directory(rooted) ? rooted
-										  : *directory,
-			      &finder->listing);
+		vec_each(root, finder->roots) {
+			OP_AUTO_FREE char *rooted =
+				concat(*root, "/", *directory + (**directory == '/'), NULL);
+
+			if (**root && op_is_directory(rooted)) {
+				op_list_files(rooted, &finder->listing);
+				is_rooted = true;
+			}
+		}
+		if (!is_rooted)
+			op_list_files(*directory, &finder->listing);
 	}
 	vec_sort(&finder->listing, compare_paths);
 }
@@ -246,6 +254,18 @@ static void try_by_time(struct search *search)
 			  "warning: %s has another time than the binary that was sampled; if it is "
 			  "another build, its names are wrong",
 			  search->binary->file->path);
+}
+
+char *pp_finder_locate(struct pp_finder *finder, const struct db_image_key *key)
+{
+	OP_CLEANUP(pp_binary_close) struct pp_binary binary = { 0 };
+	struct search search = { .finder = finder, .key = key, .binary = &binary };
+
+	if (key->classic_time)
+		try_by_time(&search);
+	else if (key->id.size)
+		try_paths(&search);
+	return binary.file ? lrealpath(binary.file->path) : NULL;
 }
 
 static void try_distribution_vmlinux(struct search *search)

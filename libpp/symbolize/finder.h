@@ -30,4 +30,7 @@ void pp_finder_open(struct pp_finder *finder, const struct db_image *image,
 		    struct pp_binary *binary);
 void pp_binary_close(struct pp_binary *binary);
 
+/* The real path of the image below the roots or search directories, to be freed; or NULL. */
+char *pp_finder_locate(struct pp_finder *finder, const struct db_image_key *key);
+
 #endif

@@ -77,3 +77,17 @@ is_the_known_session() {
 	ln -s old link
 	[[ $(opreport --session-dir old session:current,./link/samples/current) == "$(opreport --session-dir old)" ]]
 }
+
+@test "-p is taken inside an archive, and patterns match where it found the binary" {
+	write_session old 0x13-lp64-le
+	oparchive --session-dir old -o archive
+	mkdir moved archive/only-here
+	mv program moved
+	mv "archive$PWD/program" archive/only-here
+	has "$(opreport -l archive:archive -p /only-here)" heavy
+	has "$(opreport -l -p /only-here '{' archive:archive '}' '{' session:./old/samples/current '}')" heavy
+	refuses 'give directories' opreport -l archive:archive -p /nowhere
+	has "$(opreport -l --session-dir old -p moved moved/program)" heavy
+	has "$(opreport -l --session-dir old -p moved 'lib-image:*/moved/*')" heavy
+	refuses 'no samples match' opreport -l --session-dir old -p moved 'lib-image:*/elsewhere/*'
+}
