@@ -157,6 +157,7 @@ libpp_a_SOURCES = \
 	libpp/model/order.c libpp/model/order.h \
 	libpp/model/places.c libpp/model/places.h \
 	libpp/model/profile.c libpp/model/profile.h \
+	libpp/model/renaming.c libpp/model/renaming.h \
 	libpp/model/slices.c libpp/model/slices.h \
 	libpp/model/sources.c libpp/model/sources.h \
 	libpp/model/stacks.c libpp/model/stacks.h \

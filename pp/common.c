@@ -232,6 +232,8 @@ bool common_load(struct common *common, const op_strings *words, struct pp_profi
 	    !pp_select(&profile->selection, &spec, &common->select, &common->notifier, err))
 		return false;
 	pp_profile_init(profile);
+	if (common->compares_runs)
+		pp_profile_forget_processes(profile);
 	if (common->show_runs) {
 		vec_each(run, &profile->selection.data.runs)
 			show_run(run);

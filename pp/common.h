@@ -24,6 +24,7 @@ struct common {
 	double threshold;
 	bool has_threshold;
 	bool show_runs;
+	bool compares_runs;
 	char *root;
 	op_strings roots; /* of the profiles loaded so far */
 	char *command_line;

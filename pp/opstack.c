@@ -42,6 +42,7 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 	struct common *common = &program->common;
 
 	program->compares |= operands_have_braces(&common->cli.operands);
+	common->compares_runs = program->compares;
 
 	int format = cli_parse_choice("--format",
 				      typed->format

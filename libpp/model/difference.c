@@ -34,20 +34,32 @@ static uint32_t image_for(struct pairing *pairing, const struct pp_image *image)
 	return (uint32_t)pairing->image_names.count - 1;
 }
 
+static const char *lasting_name(struct pairing *pairing, const struct pp_symbol_row *row)
+{
+	if (!row->symbol.name || (pairing->across_paths && row->symbol.is_nameless))
+		return pairing->profile->images.items[row->image].path;
+	if (!pairing->across_paths)
+		return row->name;
+
+	OP_AUTO_FREE char *stem = pp_without_clone_suffix(row->name);
+
+	return op_pool_intern(&pairing->profile->pool, stem);
+}
+
 /* Static functions of one name are summed: their addresses do not outlast a rebuild. */
 static struct pp_symbol_row *row_for(struct pairing *pairing, struct pp_symbol_row row)
 {
-	if (!row.symbol.name || (pairing->across_paths && row.symbol.is_nameless))
-		row.name = pairing->profile->images.items[row.image].path;
+	row.name = lasting_name(pairing, &row);
 
 	uint32_t hash = op_hash_mix(htab_hash_string(row.name),
 				    (uint64_t)row.application << 32 | row.image),
 		 id;
 
 	index_each(id, &pairing->index, hash) {
-		struct pp_symbol_row *known = &pairing->rows.items[id];
+		struct pp_symbol_row *known =
+			id < pairing->rows.count ? &pairing->rows.items[id] : NULL;
 
-		if (known->application == row.application && known->image == row.image &&
+		if (known && known->application == row.application && known->image == row.image &&
 		    !strcmp(known->name, row.name))
 			return known;
 	}

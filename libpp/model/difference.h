@@ -6,7 +6,8 @@
 
 /*
  * Pairs symbols by application, image and name, and adds the rows that only the old profile has.
- * `across_paths` pairs images by base name, and takes each image's nameless code as one.
+ * `across_paths` pairs images by base name, takes each image's nameless code as one, and a
+ * function with its clones.
  */
 void pp_symbols_pair(struct pp_symbols *symbols, struct pp_profile *profile,
 		     const struct pp_symbols *old_symbols, const struct pp_profile *old_profile,

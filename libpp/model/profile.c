@@ -74,6 +74,18 @@ void pp_profile_init(struct pp_profile *profile)
 			 name_image(profile, &data->images.items[i].key, has_namesake[i]));
 }
 
+void pp_profile_forget_processes(struct pp_profile *profile)
+{
+	for (size_t i = 0; i < profile->selection.data.images.count; i++) {
+		const struct db_image_key *key = &profile->selection.data.images.items[i].key;
+		struct pp_image *image = &profile->images.items[i];
+
+		if (key->kind == DB_IMAGE_ANON || key->kind == DB_IMAGE_JIT)
+			image->name = image->short_name = image->found_at = image->path =
+				pp_profile_printable(profile, key->name);
+	}
+}
+
 void pp_profile_free(struct pp_profile *profile)
 {
 	pp_selection_free(&profile->selection);

@@ -33,6 +33,9 @@ struct pp_profile {
 void pp_profile_init(struct pp_profile *profile);
 void pp_profile_free(struct pp_profile *profile);
 
+/* Names anonymous and JIT code without its process and addresses, which no other run shares. */
+void pp_profile_forget_processes(struct pp_profile *profile);
+
 /* A pooled copy that is safe to print. */
 const char *pp_profile_printable(struct pp_profile *profile, const char *text);
 

@@ -4,6 +4,7 @@
 #include "libpp/html/page.h"
 #include "libpp/model/call_graph.h"
 #include "libpp/model/difference.h"
+#include "libpp/model/renaming.h"
 #include "libpp/text/comparison_text.h"
 #include "libpp/text/spread.h"
 #include "pp/operands.h"
@@ -170,6 +171,8 @@ static bool report_two(struct opreport *report, bool *passes, struct op_error *e
 	    !pp_symbols_build(&symbols, profile, &common->symbols, err) ||
 	    !common_redirect(report->output_file, err))
 		return false;
+	if (report->compares)
+		pp_pair_programs(&old_profile, profile, &common->notifier);
 	pp_symbols_pair(&symbols, profile, &old_symbols, &old_profile, report->compares);
 	if (report->compares)
 		*passes = write_comparison(report, &symbols, &old_profile);

@@ -198,6 +198,7 @@ static void settle(struct opreport *report)
 	if (report->compares && !common->has_threshold && report->format == FORMAT_TEXT)
 		report->style.threshold = DEFAULT_COMPARE_THRESHOLD;
 	report->order.long_names = report->style.long_names;
+	common->compares_runs = report->compares;
 	common->select.wants_calls = report->callgraph;
 	common->select.any_axes =
 		report->format == FORMAT_XML ||

@@ -59,3 +59,44 @@ record_faults() {
 	matches "$graph" 'steady \([^)]*, [-+]0%\)</title><rect [^>]*fill="#ebebeb"'
 	matches "$graph" 'added \([^)]*, new\)'
 }
+
+@test "--compare pairs a function with its clones, and a program that was renamed" {
+	record_faults 1000 last
+	objcopy --redefine-sym steady=steady.constprop.0.isra.0 --redefine-sym changing=changing.part.1 \
+		--redefine-sym last=last.cold faults renamed
+	operf --unwind=fp -e PAGE_FAULTS:1 ./renamed 2>/dev/null
+	run -0 opreport --compare previous current --fail-above 50
+	has "$output" 'taking renamed as the new build of faults'
+	matches "$output" $'noise   renamed +steady\n'
+	lacks "$output" slower
+}
+
+@test "--compare pairs anonymous and JIT code of other processes" {
+	[[ $(uname -m) == x86_64 ]] || skip 'needs x86-64'
+	cat >jit.c <<-'END'
+		#include <stdio.h>
+		#include <string.h>
+		#include <sys/mman.h>
+		#include <unistd.h>
+		int main(int argc, char **argv) {
+			char *code = mmap(0, 4096, 7, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), path[64];
+			memcpy(code, "\x48\xff\xcf\x75\xfb\xc3", 6);
+			sprintf(path, "/tmp/perf-%d.map", getpid());
+			FILE *map = argc > 1 ? fopen(path, "w") : NULL;
+			if (map) fprintf(map, "%lx 6 compiled\n", (long)code), fclose(map), puts(path);
+			((void (*)(long))code)(200000000);
+		}
+	END
+	gcc -o jit jit.c
+	for mode in '' mapped; do
+		for _ in old new; do
+			record sh -c "./jit $mode; ./jit $mode" >>maps
+		done
+		xargs -r rm -f <maps
+		report=$(opreport --compare previous current -n -t 20)
+		lacks "$report" tgid
+		lacks "$report" ' new '
+		[[ $(grep -cE 'anon$|compiled$' <<<"$report") == 1 ]]
+	done
+	has "$report" compiled
+}
