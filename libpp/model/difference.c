@@ -111,13 +111,20 @@ void pp_symbols_pair(struct pp_symbols *symbols, struct pp_profile *profile,
 	op_pool_free(&pairing.names);
 }
 
-double pp_share_change(const struct pp_symbols *symbols, const struct pp_symbol_row *row,
-		       size_t column)
+static double share_of(const struct pp_profile *profile, const uint64_t *counts,
+		       const uint64_t *totals, size_t column)
+{
+	return pp_percent(pp_counts_lead(profile, counts + column),
+			  pp_counts_lead(profile, totals + column));
+}
+
+double pp_share_change(const struct pp_profile *profile, const struct pp_symbols *symbols,
+		       const struct pp_symbol_row *row, size_t column)
 {
 	double before = row->old_counts
-				? pp_percent(row->old_counts[column], symbols->old_totals[column])
+				? share_of(profile, row->old_counts, symbols->old_totals, column)
 				: 0;
-	double after = row->is_gone ? 0 : pp_percent(row->counts[column], symbols->totals[column]);
+	double after = row->is_gone ? 0 : share_of(profile, row->counts, symbols->totals, column);
 
 	if (before > 0)
 		return 100 * (after - before) / before;
@@ -140,8 +147,8 @@ bool pp_symbol_reaches(const struct pp_profile *profile, const struct pp_symbols
 {
 	if (!symbols->old_totals)
 		return pp_counts_reach(profile, row->counts, symbols->totals, threshold);
-	for (size_t i = 0; i < pp_column_count(profile); i++) {
-		if (fabs(pp_share_change(symbols, row, i)) >= threshold)
+	for (size_t i = 0; i < (profile->is_spread ? 1 : pp_column_count(profile)); i++) {
+		if (fabs(pp_share_change(profile, symbols, row, i)) >= threshold)
 			return true;
 	}
 	return false;

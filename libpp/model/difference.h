@@ -14,8 +14,8 @@ void pp_symbols_pair(struct pp_symbols *symbols, struct pp_profile *profile,
 		     bool across_paths);
 
 /* The change of a row's share, relative to the old share, in percent. */
-double pp_share_change(const struct pp_symbols *symbols, const struct pp_symbol_row *row,
-		       size_t column);
+double pp_share_change(const struct pp_profile *profile, const struct pp_symbols *symbols,
+		       const struct pp_symbol_row *row, size_t column);
 
 /* Whether the two have the same events and counts on the same axis. */
 bool pp_columns_match(const struct pp_columns *a, const struct pp_columns *b, struct op_error *err);

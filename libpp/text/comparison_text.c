@@ -3,6 +3,11 @@
 #include <inttypes.h>
 
 #include "libop/events/resolve.h"
+#include "libpp/text/table.h"
+
+#define IMAGE_WIDTH 20
+#define SYMBOL_COLUMN 96
+#define MIN_SYMBOL_WIDTH 24
 
 struct writer {
 	const struct pp_output *out;
@@ -11,12 +16,22 @@ struct writer {
 	bool long_names;
 };
 
+static void write_names(const struct writer *writer, const struct pp_symbol_row *row)
+{
+	const struct pp_output *out = writer->out;
+	const struct pp_image *image = &writer->comparison->profile->images.items[row->image];
+	size_t room = OP_MAX(out->width, SYMBOL_COLUMN + MIN_SYMBOL_WIDTH) - SYMBOL_COLUMN;
+	OP_AUTO_FREE char *image_name = writer->long_names
+						? xstrdup(image->name)
+						: pp_fitted(out, image->short_name, IMAGE_WIDTH);
+	OP_AUTO_FREE char *name = pp_fitted(out, row->name, writer->long_names ? SIZE_MAX : room);
+
+	fprintf(out->file, "%-*s %s\n", IMAGE_WIDTH, image_name, name);
+}
+
 static void write_row(const struct writer *writer, const struct pp_compared *compared)
 {
 	const struct pp_change *change = &compared->change;
-	const struct pp_symbol_row *row = compared->row;
-	const struct pp_image *image =
-		row ? &writer->comparison->profile->images.items[row->image] : NULL;
 	bool is_real = pp_change_is_real(change);
 	const char *verdict = pp_change_verdict(change);
 	const char *colour = !writer->out->colour || !is_real ? ""
@@ -29,14 +44,14 @@ static void write_row(const struct writer *writer, const struct pp_compared *com
 			? op_format("%+.1f%%", 100 * (change->after / change->before - 1))
 			: xstrdup("new");
 
-	fprintf(writer->out->file, "%10.1f %10.1f %+10.1f %9s %22s  %s%-7s%s %-20s %s\n",
+	fprintf(writer->out->file, "%10.1f %10.1f %+10.1f %9s %22s  %s%-7s%s ",
 		change->before / writer->unit, change->after / writer->unit,
 		(change->after - change->before) / writer->unit, relative, interval, colour,
-		verdict, pp_output_plain(colour),
-		!image		     ? ""
-		: writer->long_names ? image->name
-				     : image->short_name,
-		row ? row->name : "total");
+		verdict, pp_output_plain(colour));
+	if (compared->row)
+		write_names(writer, compared->row);
+	else
+		fprintf(writer->out->file, "%*s total\n", IMAGE_WIDTH, "");
 }
 
 static double unit_for(const struct op_event *event)

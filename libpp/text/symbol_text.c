@@ -105,7 +105,7 @@ static void write_headings(struct pp_table *table, const struct writer *writer)
 static void write_change(struct pp_table *table, const struct writer *writer,
 			 const struct pp_symbol_row *row, size_t column)
 {
-	double change = pp_share_change(writer->symbols, row, column);
+	double change = pp_share_change(writer->profile, writer->symbols, row, column);
 	OP_AUTO_FREE char *text =
 		fabs(change) > 0 ? op_format("%+.4f", change) : xstrdup(pp_percent_text(0).text);
 

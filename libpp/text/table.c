@@ -90,6 +90,13 @@ static char *shorten(const char *text, size_t width, size_t room)
 			 skip_characters(cut, width - room + 1));
 }
 
+char *pp_fitted(const struct pp_output *out, const char *text, size_t room)
+{
+	size_t width = width_of(&(struct pp_table){ .out = out }, text);
+
+	return out->is_terminal && width > room ? shorten(text, width, room) : xstrdup(text);
+}
+
 static void put_cell(struct pp_table *table, enum pp_field field, const char *text,
 		     const char *colour)
 {

@@ -52,4 +52,7 @@ void pp_table_end_row(struct pp_table *table);
 
 void pp_table_rule(struct pp_table *table);
 
+/* A copy, which for a terminal has at most `room` characters. The caller frees it. */
+char *pp_fitted(const struct pp_output *out, const char *text, size_t room);
+
 #endif

@@ -98,6 +98,16 @@ static void write_symbols(const struct opreport *report, struct pp_symbols *symb
 	}
 }
 
+/* Once standard output is where the report goes. */
+static void choose_spread(struct opreport *report)
+{
+	const struct pp_output out = pp_output_on(stdout);
+	struct pp_profile *profile = &report->common.profile;
+
+	profile->is_spread =
+		report->format == FORMAT_TEXT && !report->by_rows && pp_needs_spread(&out, profile);
+}
+
 static bool report_one(struct opreport *report, struct op_error *err)
 {
 	struct common *common = &report->common;
@@ -113,11 +123,7 @@ static bool report_one(struct opreport *report, struct op_error *err)
 		return false;
 	if (!common_redirect(report->output_file, err))
 		return false;
-
-	const struct pp_output out = pp_output_on(stdout);
-
-	profile->is_spread =
-		report->format == FORMAT_TEXT && !report->by_rows && pp_needs_spread(&out, profile);
+	choose_spread(report);
 	if (report->by_symbol)
 		write_symbols(report, &symbols);
 	else
@@ -171,6 +177,7 @@ static bool report_two(struct opreport *report, bool *passes, struct op_error *e
 	    !pp_symbols_build(&symbols, profile, &common->symbols, err) ||
 	    !common_redirect(report->output_file, err))
 		return false;
+	choose_spread(report);
 	if (report->compares)
 		pp_pair_programs(&old_profile, profile, &common->notifier);
 	pp_symbols_pair(&symbols, profile, &old_symbols, &old_profile, report->compares);

@@ -76,6 +76,9 @@ on_terminal() {
 		matches "$report" '256/256|64/256'
 		(($(LC_ALL=C.UTF-8 wc -L <<<"$report") <= 120))
 	done
+	report=$(on_terminal opreport -l made_7 '{' session:current '}' '{}')
+	has "$report" 'Totals of 256 CPUs'
+	(($(LC_ALL=C.UTF-8 wc -L <<<"$report") <= 120))
 	[[ $(opreport made_7 | grep -c '^Samples on CPU') == 256 ]]
 	[[ $(opreport --by cpu -n made_7 | wc -l) == 256 ]]
 	[[ $(opreport --by cpu -l made_7 | total_samples) == "$(opreport -m cpu made_7 | total_samples)" ]]
@@ -92,6 +95,7 @@ on_terminal() {
 	objcopy --redefine-sym "heavy=start_$(printf 'x%.0s' {1..300})_end" "$spin" spin
 	record ./spin 0.1
 	matches "$(on_terminal opreport -l -t 50)" ' start_x{20,70}…x{10,40}_end$'
+	matches "$(on_terminal opreport --compare current current -t 50)" $' start_x{10}…x{3}_end\n'
 }
 
 @test "a renamed thread goes by the name that it did its work under" {
