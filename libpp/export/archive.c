@@ -106,7 +106,7 @@ static void list_sources(pp_archive_list *list, const struct pp_places *places,
 	vec_each(path, &sources.strings) {
 		OP_CLEANUP(pp_source_file_free) struct pp_source_file file = { 0 };
 
-		if (pp_source_file_read(&file, *path, &search, &err))
+		if (pp_source_file_read(&file, (struct pp_source_name){ *path }, &search, &err))
 			pp_archive_list_add(list, file.path, *path);
 		else
 			missing++;

@@ -100,15 +100,30 @@ static void put_excerpts(FILE *file, const op_bytes *text, const struct mark *ma
 	}
 }
 
+static const struct pp_image *image_of(const struct pp_stacks *stacks, const struct mark *mark)
+{
+	return &stacks->profile->images.items[stacks->functions.items[mark->function].image];
+}
+
 static void put_file(FILE *file, const struct pp_stacks *stacks,
 		     const struct pp_source_search *search, const struct mark *first,
 		     const struct mark *end)
 {
 	OP_CLEANUP(pp_source_file_free) struct pp_source_file source = { 0 };
-	uint64_t built =
-		stacks->profile->images.items[stacks->functions.items[first->function].image].mtime;
+	const struct pp_image *oldest = image_of(stacks, first), *newest = oldest;
+
+	/* The page has one text for a path: with the newest, an older build gets its warning. */
+	for (const struct mark *mark = first; mark < end; mark++) {
+		const struct pp_image *image = image_of(stacks, mark);
+
+		oldest = image->mtime < oldest->mtime ? image : oldest;
+		newest = image->mtime > newest->mtime ? image : newest;
+	}
+
+	uint64_t built = oldest->mtime;
 	struct op_error err;
-	bool found = pp_source_file_read(&source, first->file, search, &err);
+	bool found = pp_source_file_read(
+		&source, (struct pp_source_name){ first->file, newest->archive }, search, &err);
 
 	fputs("{\"file\":", file);
 	pp_put_json(file, first->file);

@@ -72,6 +72,8 @@ void pp_profile_init(struct pp_profile *profile)
 	for (size_t i = 0; i < data->images.count; i++)
 		vec_push(&profile->images,
 			 name_image(profile, &data->images.items[i].key, has_namesake[i]));
+	for (size_t i = 0; i < profile->selection.archive_of_image.count; i++)
+		profile->images.items[i].archive = profile->selection.archive_of_image.items[i];
 }
 
 void pp_profile_forget_processes(struct pp_profile *profile)

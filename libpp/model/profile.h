@@ -15,6 +15,7 @@ struct pp_image {
 	const char *short_name;
 	const char *found_at; /* the name, until symbols have been read from somewhere else */
 	const char *path;     /* the name without the mark of its build */
+	const char *archive;  /* that its samples were read from, or NULL; not for printing */
 	/* These come with the symbols. */
 	uint64_t mtime;
 	bool is_narrow;

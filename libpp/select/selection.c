@@ -90,6 +90,19 @@ static void list_sessions(struct pp_selection *selection, const op_strings *name
 	}
 }
 
+static void note_archive(struct pp_selection *selection, const char *session_path)
+{
+	const char *holder = NULL;
+
+	vec_each(archive, &selection->archives) {
+		if (op_skip_prefix(op_skip_prefix(session_path, *archive) ?: "",
+				   PP_ARCHIVE_SESSION_DIR))
+			holder = *archive;
+	}
+	while (selection->archive_of_image.count < selection->data.images.count)
+		vec_push(&selection->archive_of_image, holder);
+}
+
 static bool read_sessions(struct pp_selection *selection, struct chooser *chooser,
 			  const struct pp_select_options *options,
 			  const struct op_notifier *notifier, struct op_error *err)
@@ -105,6 +118,7 @@ static bool read_sessions(struct pp_selection *selection, struct chooser *choose
 	vec_each(path, &paths) {
 		if (!read_session(selection, chooser, *path, notifier, err))
 			return false;
+		note_archive(selection, *path);
 	}
 	return true;
 }
@@ -222,6 +236,7 @@ void pp_selection_free(struct pp_selection *selection)
 	db_data_free(&selection->data);
 	pp_columns_free(&selection->columns);
 	op_strings_free(&selection->archives);
+	vec_free(&selection->archive_of_image);
 	op_strings_free(&selection->roots);
 	op_strings_free(&selection->session_paths);
 	op_strings_free(&selection->session_dirs);

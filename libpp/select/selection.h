@@ -25,6 +25,7 @@ struct pp_selection {
 	unsigned int merge;
 	bool exclude_dependent;
 	op_strings archives;
+	VEC(const char *) archive_of_image; /* the first that has it, or NULL */
 	op_strings roots; /* where the binaries are: the archives, or the one root */
 	op_strings session_paths;
 	op_strings session_dirs; /* whose stores may hold copies of the binaries */

@@ -37,28 +37,55 @@ static char *without_detours(const char *path)
 	return plain;
 }
 
-bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
-			 const struct pp_source_search *search, struct op_error *err)
+static void list_candidates(op_strings *candidates, struct pp_source_name name,
+			    const struct pp_source_search *search)
 {
-	const char *relative = without_base(recorded_path, &search->base_dirs);
-	OP_CLEANUP(op_strings_free) op_strings candidates = { 0 };
-	OP_AUTO_FREE char *within = op_path_within(recorded_path);
-	int errnum = ENOENT;
+	const char *relative = without_base(name.path, &search->base_dirs);
+	OP_AUTO_FREE char *within = op_path_within(name.path);
 
 	vec_each(directory, &search->search_dirs)
-		vec_push(&candidates, concat(*directory, "/", relative + (*relative == '/'), NULL));
-	for (size_t i = 0; search->archives && i < search->archives->count; i++)
-		vec_push(&candidates, concat(search->archives->items[i], within, NULL));
-	vec_push(&candidates, xstrdup(recorded_path));
-	for (size_t i = 0, count = candidates.count; i < count; i++) {
-		if (strstr(candidates.items[i], "/../"))
-			vec_push(&candidates, without_detours(candidates.items[i]));
+		vec_push(candidates, concat(*directory, "/", relative + (*relative == '/'), NULL));
+	if (name.archive)
+		vec_push(candidates, concat(name.archive, within, NULL));
+	for (size_t i = 0; search->archives && i < search->archives->count; i++) {
+		if (search->archives->items[i] != name.archive)
+			vec_push(candidates, concat(search->archives->items[i], within, NULL));
 	}
+	vec_push(candidates, xstrdup(name.path));
+	for (size_t i = 0, count = candidates->count; i < count; i++) {
+		if (strstr(candidates->items[i], "/../"))
+			vec_push(candidates, without_detours(candidates->items[i]));
+	}
+}
+
+static bool is_borrowed(const char *path, struct pp_source_name name,
+			const struct pp_source_search *search)
+{
+	OP_AUTO_FREE char *within = op_path_within(name.path);
+
+	for (size_t i = 0; name.archive && search->archives && i < search->archives->count; i++) {
+		const char *archive = search->archives->items[i],
+			   *rest = op_skip_prefix(path, archive);
+
+		if (rest && !strcmp(rest, within))
+			return strcmp(archive, name.archive) != 0;
+	}
+	return false;
+}
+
+bool pp_source_file_read(struct pp_source_file *file, struct pp_source_name name,
+			 const struct pp_source_search *search, struct op_error *err)
+{
+	OP_CLEANUP(op_strings_free) op_strings candidates = { 0 };
+	int errnum = ENOENT;
+
+	list_candidates(&candidates, name, search);
 	vec_each(candidate, &candidates) {
 		file->text.count = 0;
 		if (op_read_file(AT_FDCWD, *candidate, PP_MAX_SOURCE_BYTES, &file->text) &&
 		    !stat(*candidate, &file->status)) {
 			file->path = lrealpath(*candidate);
+			file->is_borrowed = is_borrowed(*candidate, name, search);
 			return true;
 		}
 		errnum = errno == ENOENT ? errnum : errno;
@@ -69,12 +96,12 @@ bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
 	return op_fail(err, "cannot read %s: %s", tried, strerror(errnum));
 }
 
-bool pp_source_file_load(struct pp_source_file *file, const char *recorded_path, uint64_t built,
+bool pp_source_file_load(struct pp_source_file *file, struct pp_source_name name, uint64_t built,
 			 struct pp_source_search *search)
 {
 	struct op_error err;
 
-	if (!pp_source_file_read(file, recorded_path, search, &err)) {
+	if (!pp_source_file_read(file, name, search, &err)) {
 		if (++search->unreadable <= MAX_UNREADABLE_WARNINGS)
 			op_notify(search->notifier, "warning: %s", err.text);
 		return false;
@@ -83,6 +110,11 @@ bool pp_source_file_load(struct pp_source_file *file, const char *recorded_path,
 		op_notify(search->notifier,
 			  "warning: %s is newer than the binary that was profiled, so samples may "
 			  "be beside the wrong lines",
+			  file->path);
+	else if (file->is_borrowed)
+		op_notify(search->notifier,
+			  "warning: %s is from another archive than a binary that was built from "
+			  "it, so samples may be beside the wrong lines",
 			  file->path);
 	return true;
 }

@@ -16,18 +16,24 @@ struct pp_source_search {
 	size_t unreadable;
 };
 
+struct pp_source_name {
+	const char *path;    /* as the compiler recorded it */
+	const char *archive; /* of the binary, which is tried before the others; may be NULL */
+};
+
 struct pp_source_file {
 	char *path;
 	op_bytes text;
 	struct stat status;
+	bool is_borrowed; /* from another archive than that of the binary */
 };
 
 /* The error lists the paths that were tried. */
-bool pp_source_file_read(struct pp_source_file *file, const char *recorded_path,
+bool pp_source_file_read(struct pp_source_file *file, struct pp_source_name name,
 			 const struct pp_source_search *search, struct op_error *err);
 /* The same, but tells the notifier of the first few misses, and of a file that is newer than
  * `built`. */
-bool pp_source_file_load(struct pp_source_file *file, const char *recorded_path, uint64_t built,
+bool pp_source_file_load(struct pp_source_file *file, struct pp_source_name name, uint64_t built,
 			 struct pp_source_search *search);
 
 void pp_source_file_free(struct pp_source_file *file);

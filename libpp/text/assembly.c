@@ -93,12 +93,11 @@ static struct source *source_at(struct writer *writer, const char *path)
 
 	struct source *source = vec_push(&writer->sources, (struct source){ path });
 	const op_bytes *text = &source->file.text;
+	const struct pp_image *image =
+		&writer->annotation->profile->images.items[writer->symbols.items[0].row->image];
 
-	if (!pp_source_file_load(
-		    &source->file, path,
-		    writer->annotation->profile->images.items[writer->symbols.items[0].row->image]
-			    .mtime,
-		    writer->options->search))
+	if (!pp_source_file_load(&source->file, (struct pp_source_name){ path, image->archive },
+				 image->mtime, writer->options->search))
 		return source;
 	for (size_t at = 0; at < text->count; at++) {
 		if (!at || text->items[at - 1] == '\n')

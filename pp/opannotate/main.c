@@ -163,8 +163,9 @@ static bool write_sources(struct opannotate *annotate, const pp_sources *sources
 		if (!is_shown(annotate, source))
 			continue;
 
-		bool found = pp_source_file_load(&file, source->path, source->binary_mtime,
-						 &annotate->search);
+		bool found = pp_source_file_load(
+			&file, (struct pp_source_name){ source->path, source->archive },
+			source->binary_mtime, &annotate->search);
 
 		if (!annotate->output_dir) {
 			pp_write_source_header(&out, &annotate->annotation, source);
@@ -196,7 +197,7 @@ static bool annotate_sources(struct opannotate *annotate, const struct pp_symbol
 {
 	OP_CLEANUP(pp_sources_free) pp_sources sources = { 0 };
 
-	pp_sources_build(&sources, &annotate->common.profile, symbols);
+	pp_sources_build(&sources, &annotate->common.profile, symbols, &annotate->search);
 	if (sources.count)
 		return write_sources(annotate, &sources, err);
 	cli_say("warning: none of the sampled code has debug information; build it with -g, or "

@@ -47,3 +47,22 @@ instructions() {
 	has "$(opannotate -s 2>&1)" 'burn.c is newer than the binary'
 	has "$(opannotate -s -a 2>&1)" 'burn.c is newer than the binary'
 }
+
+@test "of two archives, each build is shown on its own source" {
+	cp "$programs"/{spin.c,burn.[ch]} .
+	for build in old new; do
+		sed -i "1i /* the $build text */" burn.c
+		gcc -O2 -g -pthread -o program spin.c burn.c
+		record ./program 0.1
+		oparchive --with-source -o $build
+	done
+	oparchive -o bare
+	rm burn.c
+	body() {
+		opannotate -s --include-file burn.c "archive:$1" | grep 'the hot line' | awk '{ print $1 }' | sort
+	}
+	for both in old,new new,old; do
+		[[ $(body $both) == "$({ body old && body new; } | sort)" ]]
+	done
+	has "$(opannotate -s archive:old,bare 2>&1)" 'burn.c is from another archive'
+}
