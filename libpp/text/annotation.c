@@ -10,6 +10,7 @@ struct writer {
 	const struct pp_output *out;
 	const struct pp_annotation *annotation;
 	size_t columns;
+	bool is_line_open; /* the last line of the text has no newline */
 };
 
 static struct writer writer_for(const struct pp_output *out, const struct pp_annotation *annotation)
@@ -89,7 +90,7 @@ void pp_write_source_header(const struct pp_output *out, const struct pp_annotat
 	fputc('\n', out->file);
 }
 
-/* `text` is one line, with its line end if it has one. `line` may be NULL. */
+/* `text` is one line; its newline, if it has one, is left to the caller. `line` may be NULL. */
 static void write_line(const struct writer *writer, const struct pp_source_line *line,
 		       const uint8_t *text, size_t length)
 {
@@ -101,7 +102,7 @@ static void write_line(const struct writer *writer, const struct pp_source_line 
 	fwrite(text, 1, length - has_return, writer->out->file);
 	if (line)
 		write_functions(writer, line);
-	fputs(has_return ? "\r\n" : "\n", writer->out->file);
+	fputs(has_return ? "\r" : "", writer->out->file);
 }
 
 /* `next` is the position of the first marked line that is not before `number`. */
@@ -116,7 +117,7 @@ static bool is_in_context(const struct pp_source *source, size_t next, uint32_t 
 }
 
 /* Returns the position of the first marked line that lies past the end of the text. */
-static size_t write_lines(const struct writer *writer, const struct pp_source *source,
+static size_t write_lines(struct writer *writer, const struct pp_source *source,
 			  const op_bytes *text)
 {
 	size_t next = !source->lines.items[0].number;
@@ -134,20 +135,24 @@ static size_t write_lines(const struct writer *writer, const struct pp_source *s
 		if (number != last_written + 1)
 			fprintf(writer->out->file, "-- line %u --\n", number);
 		write_line(writer, is_marked ? &source->lines.items[next++] : NULL, start, length);
+		fputs(end ? "\n" : "", writer->out->file);
+		writer->is_line_open = !end;
 		last_written = number;
 	}
 	return next;
 }
 
-void pp_write_source_text(const struct pp_output *out, const struct pp_annotation *annotation,
+bool pp_write_source_text(const struct pp_output *out, const struct pp_annotation *annotation,
 			  const struct pp_source *source, const op_bytes *text)
 {
-	const struct writer writer = writer_for(out, annotation);
+	struct writer writer = writer_for(out, annotation);
 
 	for (size_t i = text ? write_lines(&writer, source, text) : 0; i < source->lines.count;
 	     i++) {
 		const struct pp_source_line *line = &source->lines.items[i];
 
+		fputs(writer.is_line_open ? "\n" : "", out->file);
+		writer.is_line_open = false;
 		if (text) {
 			write_margin(&writer, line->counts);
 			fprintf(out->file, "<line %u, past the end of the file>", line->number);
@@ -156,6 +161,7 @@ void pp_write_source_text(const struct pp_output *out, const struct pp_annotatio
 		if (text || line->functions.count)
 			fputc('\n', out->file);
 	}
+	return writer.is_line_open;
 }
 
 void pp_write_annotated_line(const struct pp_output *out, const struct pp_annotation *annotation,
@@ -164,6 +170,7 @@ void pp_write_annotated_line(const struct pp_output *out, const struct pp_annota
 	const struct writer writer = writer_for(out, annotation);
 
 	write_line(&writer, &(struct pp_source_line){ .counts = (uint64_t *)counts }, text, length);
+	fputc('\n', out->file);
 }
 
 void pp_write_symbol_heading(const struct pp_output *out, const struct pp_annotation *annotation,

@@ -20,8 +20,9 @@ void pp_write_banner(const struct pp_output *out, const struct pp_annotation *an
 void pp_write_source_header(const struct pp_output *out, const struct pp_annotation *annotation,
 			    const struct pp_source *source);
 
-/* Every byte of `text` passes through. If it is NULL, only the functions' totals are written. */
-void pp_write_source_text(const struct pp_output *out, const struct pp_annotation *annotation,
+/* Every byte of `text` passes through. If it is NULL, only the functions' totals are written.
+ * Returns whether the output now lacks a newline, as the text does. */
+bool pp_write_source_text(const struct pp_output *out, const struct pp_annotation *annotation,
 			  const struct pp_source *source, const op_bytes *text);
 
 /* One line, with or without its end, after a margin with `counts`, which may be NULL. */

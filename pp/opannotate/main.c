@@ -141,7 +141,8 @@ static bool write_to_directory(const struct opannotate *annotate, const struct p
 
 	const struct pp_output out = { .file = stream };
 
-	pp_write_source_text(&out, &annotate->annotation, source, &file->text);
+	if (pp_write_source_text(&out, &annotate->annotation, source, &file->text))
+		fputc('\n', stream);
 	pp_write_source_header(&out, &annotate->annotation, source);
 	pp_write_banner(&out, &annotate->annotation);
 
@@ -154,6 +155,7 @@ static bool write_sources(struct opannotate *annotate, const pp_sources *sources
 			  struct op_error *err)
 {
 	const struct pp_output out = pp_output_on(stdout);
+	bool is_line_open = false;
 
 	if (!annotate->output_dir)
 		pp_write_banner(&out, &annotate->annotation);
@@ -168,9 +170,10 @@ static bool write_sources(struct opannotate *annotate, const pp_sources *sources
 			source->binary_mtime, &annotate->search);
 
 		if (!annotate->output_dir) {
+			fputs(is_line_open ? "\n" : "", stdout);
 			pp_write_source_header(&out, &annotate->annotation, source);
-			pp_write_source_text(&out, &annotate->annotation, source,
-					     found ? &file.text : NULL);
+			is_line_open = pp_write_source_text(&out, &annotate->annotation, source,
+							    found ? &file.text : NULL);
 		} else if (found && !write_to_directory(annotate, source, &file, err)) {
 			return false;
 		}

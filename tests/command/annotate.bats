@@ -43,6 +43,7 @@ instructions() {
 	opannotate -s -o out
 	head -n "$(($(wc -l <burn.c) + 1))" "out$PWD/burn.c" | LC_ALL=C sed 's/^[^:]*://; s| /\* [a-z_]* total: [^*]*\*/||' |
 		head -c -1 | cmp - burn.c
+	[[ $(opannotate -s --include-file burn.c | tail -c 10) == ':/* end */' ]]
 	touch -d tomorrow burn.c
 	has "$(opannotate -s 2>&1)" 'burn.c is newer than the binary'
 	has "$(opannotate -s -a 2>&1)" 'burn.c is newer than the binary'
