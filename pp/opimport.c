@@ -138,6 +138,8 @@ static bool run(const struct opimport *program, struct op_error *err)
 
 	const char *input = program->cli.operands.items[0];
 
+	if (op_is_directory(input) && program->abi)
+		return op_fail(err, "--abi is for one file; leave it out for a whole session");
 	if (op_is_directory(input))
 		return convert_directory(program, input, err);
 	return op_has_suffix(input, ".jo") || convert_file(program, input, err);

@@ -75,9 +75,11 @@ static void find_source_lines(struct writer *writer)
 	Dwarf *dwarf = pp_code_file_dwarf(&writer->code.file, &bias, NULL);
 
 	vec_each(symbol, &writer->symbols) {
-		vec_each(line, &symbol->lines)
-			vec_push(&queries,
-				 (struct pp_query){ line->vma + bias, .line = &line->source });
+		vec_each(line, &symbol->lines) {
+			if (line->is_instruction)
+				vec_push(&queries, (struct pp_query){ line->vma + bias,
+								      .line = &line->source });
+		}
 	}
 	if (dwarf)
 		pp_lines_resolve(dwarf, &queries, &writer->pool);
@@ -269,7 +271,7 @@ bool pp_write_assembly(const struct pp_output *out, const struct pp_annotation *
 		if (!list_symbol(&writer, rows[i], err))
 			return false;
 	}
-	if (options->with_source && !options->objdump_options)
+	if (options->with_source)
 		find_source_lines(&writer);
 	if (writer.symbols.count)
 		write_symbols(&writer);

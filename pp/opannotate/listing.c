@@ -26,7 +26,12 @@ bool listing_write(struct common *common, struct pp_symbols *symbols,
 	bool ok = pp_order_parse(&order, "image,sample", err);
 
 	if (objdump_params) {
-		split_options(objdump_params, options.with_source, &objdump_options);
+		/* objdump would look for the sources only where they were compiled. */
+		bool leaves_source_to_objdump =
+			options.with_source && !options.search->search_dirs.count;
+
+		split_options(objdump_params, leaves_source_to_objdump, &objdump_options);
+		options.with_source &= !leaves_source_to_objdump;
 		options.objdump_options = &objdump_options;
 	}
 	pp_symbols_sort(symbols, &common->profile, &order);

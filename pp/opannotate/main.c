@@ -50,6 +50,8 @@ static bool settle_options(struct opannotate *annotate, const struct typed *type
 				    "source files; leave out --assembly");
 	if (annotate->objdump_params && !annotate->assembly)
 		return op_fail(err, "--objdump-params needs --assembly (-a)");
+	if (typed->search_dirs && !annotate->source)
+		return op_fail(err, "--search-dirs finds source files; add --source (-s)");
 	if (typed->base_dirs && !typed->search_dirs)
 		return op_fail(err, "--base-dirs cuts paths for --search-dirs; give that too");
 	if (typed->context &&

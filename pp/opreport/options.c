@@ -107,6 +107,8 @@ enum {
 	HTML = 1 << 12,
 	RECORDS = 1 << 13,
 	THRESHOLD = 1 << 14,
+	LONG_NAMES = 1 << 15,
+	NO_HEADER = 1 << 16,
 };
 
 static const struct {
@@ -121,15 +123,18 @@ static const struct {
 	{ "--global-percent" },
 	{ "a list of symbols" },
 	{ "sorting" },
-	{ "--by", DETAILS | CALLGRAPH | ADDRESSES | ACCUMULATED | ORDER },
+	{ "--by", DETAILS | CALLGRAPH | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT | ORDER },
 	{ "{ OLD } { NEW }", DETAILS | CALLGRAPH | BY },
 	{ "--compare",
 	  DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT | ORDER | BY },
 	{ "--xml", ACCUMULATED | GLOBAL_PERCENT | BY | BRACES | COMPARE },
-	{ "--format=html", DETAILS | ACCUMULATED | GLOBAL_PERCENT | SYMBOL_LISTS | ORDER | BY |
-				   BRACES | COMPARE | THRESHOLD },
-	{ "JSON or CSV", ACCUMULATED },
+	{ "--format=html", DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT |
+				   SYMBOL_LISTS | ORDER | BY | BRACES | COMPARE | THRESHOLD |
+				   LONG_NAMES | NO_HEADER },
+	{ "JSON or CSV", ACCUMULATED | GLOBAL_PERCENT | NO_HEADER },
 	{ "--threshold" },
+	{ "--long-filenames" },
+	{ "--no-header" },
 };
 
 static unsigned int list_features(const struct opreport *report)
@@ -150,7 +155,9 @@ static unsigned int list_features(const struct opreport *report)
 		report->format == FORMAT_XML,
 		report->format == FORMAT_HTML,
 		report->format == FORMAT_JSON || report->format == FORMAT_CSV,
-		report->common.has_threshold
+		report->common.has_threshold,
+		report->style.long_names,
+		report->style.no_header,
 	};
 	unsigned int bits = 0;
 

@@ -28,6 +28,12 @@ instructions() {
 	listing=$(opannotate -a -i heavy --objdump-params='--show-raw-insn,-w')
 	matches "$listing" $':\t([0-9a-f]{2} ?){2,}'
 	[[ $(total_samples <<<"$listing") == "$(opreport -l | samples_of heavy)" ]]
+	mkdir moved
+	sed 's/the hot line/the moved line/' "$programs/burn.c" >moved/burn.c
+	compiled_in=$(opreport -l -g -f -i heavy | grep -o '/[^ ]*/burn.c')
+	has "$(opannotate -s -a -i heavy --objdump-params=-w -d moved -b "${compiled_in%/*}")" 'the moved line'
+	has "$(opannotate -s -a -i heavy --objdump-params=-w)" 'the hot line'
+	refuses 'add --source' opannotate -a -d moved
 	refuses 'needs --assembly' opannotate -s --objdump-params=-w
 	has "$(opannotate -a --objdump-params=--no-such 2>&1 || true)" 'objdump failed'
 }

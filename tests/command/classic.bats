@@ -43,6 +43,7 @@ is_the_known_session() {
 	refuses '--force' opimport -o new old
 	opimport -f -o new old/samples/current
 	is_the_known_session new
+	refuses 'for one file' opimport -a old/abi -o other old
 	refuses 'none of OProfile' opimport -o other new
 }
 

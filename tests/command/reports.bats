@@ -152,3 +152,12 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	record ./lines
 	matches "$(opreport -l -g -i main)" 'lines.c:10 +main'
 }
+
+@test "an option that a format has no use for is refused" {
+	for option in -c -g -w -f -n; do
+		refuses 'does not go with' opreport --format=html "$option"
+	done
+	refuses 'global-percent' opreport -% -d --format=csv
+	refuses 'global-percent' opreport -% --by thread
+	refuses 'no-header' opreport -n --format=csv
+}
