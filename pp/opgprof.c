@@ -3,37 +3,48 @@
 #include "libpp/model/call_graph.h"
 #include "pp/common.h"
 
-static size_t count_binaries(const struct db_data *data, bool own_only, uint32_t *found,
-			     op_strings *names)
+/* `paths` gets each once, however many builds have it. */
+static size_t count_binaries(const struct pp_profile *profile, bool own_only, uint32_t *found,
+			     op_strings *paths)
 {
+	const struct db_data *data = &profile->selection.data;
+	size_t builds = 0;
+
 	for (uint32_t id = 0; id < data->images.count; id++) {
+		const char *path = profile->images.items[id].path;
 		bool is_there = false;
 
 		vec_each(count, &data->images.items[id].counts)
 			is_there |=
 				!own_only || data->contexts.items[count->context].application == id;
-		if (is_there) {
-			*found = id;
-			vec_push(names, xstrdup(lbasename(data->images.items[id].key.name)));
-		}
+		if (!is_there)
+			continue;
+		*found = id;
+		builds++;
+		if (!op_strings_contain(paths, path))
+			vec_push(paths, xstrdup(path));
 	}
-	return names->count;
+	return builds;
 }
 
 /* Libraries are tried only if no program is selected. */
 static bool choose_binary(struct pp_profile *profile, uint32_t *binary, struct op_error *err)
 {
-	const struct db_data *data = &profile->selection.data;
 	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
 
 	if (pp_column_count(profile) > 1)
 		return op_fail(err, "gprof takes one event; choose with event:NAME and count:N");
-	if ((count_binaries(data, true, binary, &names)
-		     ?: count_binaries(data, false, binary, &names)) == 1)
+	if ((count_binaries(profile, true, binary, &names)
+		     ?: count_binaries(profile, false, binary, &names)) == 1)
 		return true;
 
 	OP_AUTO_FREE char *list = op_strings_join(&names, ", ");
 
+	if (names.count == 1)
+		return op_fail(err,
+			       "gprof takes one build, and the samples are of several of %s; "
+			       "select one session or archive, or name a file of one build",
+			       list);
 	return op_fail(err, "gprof takes one binary; name one of %.800s", list);
 }
 
@@ -81,9 +92,12 @@ static bool run(struct common *common, const char *path, struct op_error *err)
 		return false;
 	keep_binary(&symbols, binary);
 	keep_binary(&graph, binary);
-	return common_redirect(path, err) &&
-	       pp_write_gmon(stdout, &profile->images.items[binary], &symbols, &graph,
-			     common->threshold, &cli_notifier, err);
+	if (!pp_gmon_check(&profile->images.items[binary], &symbols, common->threshold, err) ||
+	    !common_redirect(path, err))
+		return false;
+	pp_write_gmon(stdout, &profile->images.items[binary], &symbols, &graph, common->threshold,
+		      &cli_notifier);
+	return true;
 }
 
 int main(int argc, char **argv)

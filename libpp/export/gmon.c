@@ -103,11 +103,9 @@ static void put_arcs(const struct writer *writer, const struct pp_symbols *graph
 	}
 }
 
-bool pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_symbols *symbols,
-		   const struct pp_symbols *graph, double threshold,
-		   const struct op_notifier *notifier, struct op_error *err)
+bool pp_gmon_check(const struct pp_image *binary, const struct pp_symbols *symbols,
+		   double threshold, struct op_error *err)
 {
-	const struct writer writer = { file, binary };
 	struct histogram histogram = measure(symbols, threshold);
 
 	if (histogram.high <= histogram.low)
@@ -120,6 +118,16 @@ bool pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_sy
 			err,
 			"the code of %s spans more than 1 GiB, too much for gprof; use opreport",
 			binary->name);
+	return true;
+}
+
+void pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_symbols *symbols,
+		   const struct pp_symbols *graph, double threshold,
+		   const struct op_notifier *notifier)
+{
+	const struct writer writer = { file, binary };
+	struct histogram histogram = measure(symbols, threshold);
+
 	fputs("gmon", file);
 	put_number(&writer, 1, 4);
 	fwrite((char[12]){ 0 }, 1, 12, file);
@@ -132,5 +140,4 @@ bool pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_sy
 			  " samples are missing, since gprof's format holds 65,535 for an address",
 			  overflow);
 	put_arcs(&writer, graph);
-	return true;
 }

@@ -4,9 +4,13 @@
 
 #include "libpp/model/symbols.h"
 
+/* Whether there is something to write, and the format can hold it. Call it first. */
+bool pp_gmon_check(const struct pp_image *binary, const struct pp_symbols *symbols,
+		   double threshold, struct op_error *err);
+
 /* `symbols` has details, and `graph` arcs. Symbols below `threshold` percent get no samples. */
-bool pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_symbols *symbols,
+void pp_write_gmon(FILE *file, const struct pp_image *binary, const struct pp_symbols *symbols,
 		   const struct pp_symbols *graph, double threshold,
-		   const struct op_notifier *notifier, struct op_error *err);
+		   const struct op_notifier *notifier);
 
 #endif

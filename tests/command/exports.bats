@@ -66,6 +66,9 @@ on_terminal() {
 	record sh -c "$spin 0.05; ./other 0.05"
 	refuses 'name one of' opgprof
 	opgprof -o other.out other
+	cp other.out kept.out
+	refuses 'enough samples' opgprof -t 100 -o other.out other
+	cmp other.out kept.out
 }
 
 @test "256 CPUs are a total and a spread on a terminal, and columns in a pipe" {
