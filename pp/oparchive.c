@@ -1,8 +1,18 @@
 /* oparchive: sessions with all that they need, as a tree that reports the same on any machine. */
+#include <fcntl.h>
+
+#include "libdb/session/tree.h"
 #include "libdb/session/writer.h"
 #include "libop/base/file.h"
 #include "libpp/export/archive.h"
 #include "pp/common.h"
+
+/* A session of the archive: the sum of those that have its name. */
+struct target {
+	char *name;
+	op_strings sessions;
+	struct pp_profile profile;
+};
 
 struct oparchive {
 	struct common common;
@@ -10,7 +20,20 @@ struct oparchive {
 	bool only_list;
 	bool with_sources;
 	pp_archive_list files;
+	VEC(struct target) targets;
 };
+
+static void oparchive_free(struct oparchive *program)
+{
+	vec_each(target, &program->targets) {
+		free(target->name);
+		op_strings_free(&target->sessions);
+		pp_profile_free(&target->profile);
+	}
+	vec_free(&program->targets);
+	pp_archive_list_free(&program->files);
+	common_free(&program->common);
+}
 
 static void list_session_files(struct oparchive *program, const struct pp_selection *selection)
 {
@@ -32,36 +55,90 @@ static void list_session_files(struct oparchive *program, const struct pp_select
 		pp_archive_list_add(&program->files, paths.items[i], paths.items[i]);
 }
 
-static bool write_session(const struct oparchive *program, struct pp_selection *selection,
-			  const char *name, struct op_error *err)
+static struct target *find_target(const struct oparchive *program, const char *name)
+{
+	vec_each(target, &program->targets) {
+		if (!strcmp(target->name, name))
+			return target;
+	}
+	return NULL;
+}
+
+static void add_session(struct oparchive *program, const char *session)
+{
+	OP_AUTO_FREE char *real = lrealpath(session);
+	const char *name = pp_session_is_path(session) ? lbasename(real) : session;
+	struct target *target = find_target(program, name);
+
+	if (target)
+		cli_say("the sessions named %s are summed", name);
+	else
+		target = vec_push(&program->targets, (struct target){ xstrdup(name) });
+	vec_push(&target->sessions, xstrdup(session));
+}
+
+static bool has_other_sessions(const struct oparchive *program)
+{
+	OP_AUTO_FREE char *samples =
+		concat(program->destination, PP_ARCHIVE_SESSION_DIR "/samples", NULL);
+	OP_AUTO_CLOSE int fd = open(samples, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
+
+	db_tree_list(fd, &names);
+	vec_each(name, &names) {
+		OP_AUTO_FREE char *path = concat(samples, "/", *name, NULL);
+
+		if (**name != '.' && op_is_directory(path) && !find_target(program, *name))
+			return true;
+	}
+	return false;
+}
+
+static bool load_target(struct oparchive *program, struct target *target, struct op_error *err)
+{
+	struct common *common = &program->common;
+	const struct pp_archive_options options = {
+		&common->symbols.naming, program->with_sources,
+		!program->only_list && has_other_sessions(program) ? program->destination : NULL
+	};
+
+	common->select.only_sessions = &target->sessions;
+	if (!common_load(common, &common->cli.operands, &common->profile, err))
+		return false;
+	target->profile = common->profile;
+	common->profile = (struct pp_profile){ 0 };
+	if (!pp_archive_list_files(&program->files, &target->profile, &options, err))
+		return false;
+	list_session_files(program, &target->profile.selection);
+	return true;
+}
+
+static bool write_target(const struct oparchive *program, struct target *target,
+			 struct op_error *err)
 {
 	OP_AUTO_FREE char *session_dir = concat(program->destination, PP_ARCHIVE_SESSION_DIR, NULL);
-	OP_AUTO_FREE char *path = db_session_path(session_dir, name);
+	OP_AUTO_FREE char *path = db_session_path(session_dir, target->name);
 
-	vec_each(source, &selection->session_paths) {
+	vec_each(source, &target->profile.selection.session_paths) {
 		if (pp_is_same_file(*source, path))
 			return op_fail(
 				err, "%s is the session itself; choose another --output-directory",
 				path);
 	}
-	return db_session_write(session_dir, name, &selection->data, err);
+	return db_session_write(session_dir, target->name, &target->profile.selection.data, err);
 }
 
-static bool add_session(struct oparchive *program, const char *session, struct op_error *err)
+static bool write_archive(struct oparchive *program, struct op_error *err)
 {
-	struct common *common = &program->common;
-	OP_CLEANUP(pp_profile_free) struct pp_profile profile = { 0 };
-	OP_AUTO_FREE char *real = lrealpath(session);
-
-	common->select.only_session = session;
-	if (!common_load(common, &common->cli.operands, &profile, err))
-		return false;
-	pp_archive_list_files(&program->files, &profile, &common->symbols.naming,
-			      program->with_sources);
-	list_session_files(program, &profile.selection);
-	return program->only_list ||
-	       write_session(program, &profile.selection,
-			     pp_session_is_path(session) ? lbasename(real) : session, err);
+	vec_each(target, &program->targets) {
+		if (!write_target(program, target, err))
+			return false;
+	}
+	vec_each(file, &program->files) {
+		if (!pp_archive_copy(file, program->destination, err))
+			return false;
+	}
+	return true;
 }
 
 static bool run(struct oparchive *program, struct op_error *err)
@@ -78,17 +155,18 @@ static bool run(struct oparchive *program, struct op_error *err)
 	if (!pp_spec_parse(&spec, &common->cli.operands, err) ||
 	    !pp_spec_sessions(&spec, &sessions, err))
 		return false;
-	vec_each(session, &sessions) {
-		if (!add_session(program, *session, err))
+	vec_each(session, &sessions)
+		add_session(program, *session);
+	vec_each(target, &program->targets) {
+		if (!load_target(program, target, err))
 			return false;
 	}
+	if (!program->only_list)
+		return write_archive(program, err);
 	vec_each(file, &program->files) {
 		OP_AUTO_FREE char *shown = op_printable(file->from);
 
-		if (program->only_list)
-			puts(shown);
-		else if (!pp_archive_copy(file, program->destination, err))
-			return false;
+		puts(shown);
 	}
 	return true;
 }
@@ -109,7 +187,6 @@ int main(int argc, char **argv)
 	bool ok = common_parse(&program.common, own, 0, argc, argv, &err) &&
 		  (program.common.cli.answered || run(&program, &err));
 
-	pp_archive_list_free(&program.files);
-	common_free(&program.common);
+	oparchive_free(&program);
 	return cli_finish(ok, &err);
 }

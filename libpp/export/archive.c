@@ -36,14 +36,50 @@ void pp_archive_list_free(pp_archive_list *list)
 	vec_free(list);
 }
 
+/* The file that is or will be at `to`, for the caller to free; or NULL. */
+static char *occupant_of(const pp_archive_list *list, const char *to,
+			 const struct pp_archive_options *options)
+{
+	const struct pp_archived *listed = find(list, to);
+	OP_AUTO_FREE char *old =
+		options->shared_tree ? concat(options->shared_tree, to, NULL) : NULL;
+
+	if (listed)
+		return xstrdup(listed->from);
+	return old && !access(old, F_OK) ? xstrdup(old) : NULL;
+}
+
+/* Stripping keeps the build ID, so the size must agree too. */
+static bool is_copy_of(const char *path, const struct image_file *file)
+{
+	OP_CLEANUP(image_file_close_at) struct image_file *other = image_file_open(path);
+
+	if (!other || other->status.st_size != file->status.st_size)
+		return false;
+
+	struct op_image_id a = image_file_id(other), b = image_file_id(file);
+
+	return op_image_id_equal(&a, &b);
+}
+
 /* At its own path if that is free and is a file's; else by its ID, among the session's copies. */
-static char *place_for_binary(const pp_archive_list *list, const struct db_image_key *key)
+static char *place_for_binary(const pp_archive_list *list, const struct db_image_key *key,
+			      const struct image_file *file,
+			      const struct pp_archive_options *options, struct op_error *err)
 {
 	OP_AUTO_FREE char *own = op_path_within(key->name);
+	OP_AUTO_FREE char *occupant = occupant_of(list, own, options);
 
-	if (key->classic_time || (key->kind == DB_IMAGE_FILE && !find(list, own)))
+	if ((key->classic_time || key->kind == DB_IMAGE_FILE) &&
+	    (!occupant || is_copy_of(occupant, file)))
 		return xstrdup(own);
-	return db_store_path(PP_ARCHIVE_SESSION_DIR, &key->id, DB_COPY_BINARY);
+	if (!key->classic_time)
+		return db_store_path(PP_ARCHIVE_SESSION_DIR, &key->id, DB_COPY_BINARY);
+	op_error_set(err,
+		     "%s and %s are two builds of %s, and OProfile's sessions can find only one in "
+		     "an archive; give each build an --output-directory of its own",
+		     occupant, file->path, key->name);
+	return NULL;
 }
 
 static char *place_for_debug_file(const struct db_image_key *key, const struct pp_binary *binary)
@@ -62,22 +98,49 @@ static char *place_for_debug_file(const struct db_image_key *key, const struct p
 			 text.hex + (id.size ? 2 : 0));
 }
 
-static void list_binary(pp_archive_list *list, const struct db_image *image,
-			struct pp_finder *finder)
+static bool list_binary(pp_archive_list *list, const struct db_image *image,
+			struct pp_finder *finder, const struct pp_archive_options *options,
+			struct op_error *err)
 {
 	OP_CLEANUP(pp_binary_close) struct pp_binary binary;
 
 	pp_finder_open(finder, image, &binary);
 	if (!binary.file || binary.file->is_in_memory)
-		return;
+		return true;
 
-	OP_AUTO_FREE char *place = place_for_binary(list, &image->key);
+	OP_AUTO_FREE char *place = place_for_binary(list, &image->key, binary.file, options, err);
 	OP_AUTO_FREE char *debug_place =
 		binary.debug ? place_for_debug_file(&image->key, &binary) : NULL;
 
+	if (!place)
+		return false;
 	pp_archive_list_add(list, binary.file->path, place);
 	if (binary.debug && !binary.debug->is_in_memory)
 		pp_archive_list_add(list, binary.debug->path, debug_place);
+	return true;
+}
+
+/* Of two texts the newer stays, since opannotate can tell that it does not fit the older build. */
+static void list_source(pp_archive_list *list, const struct pp_source_file *file, const char *path,
+			const struct pp_archive_options *options)
+{
+	OP_AUTO_FREE char *to = op_path_within(path);
+	OP_AUTO_FREE char *occupant = occupant_of(list, to, options);
+	OP_CLEANUP(op_bytes_free) op_bytes text = { 0 };
+	struct stat status;
+
+	if (occupant && op_read_file(AT_FDCWD, occupant, PP_MAX_SOURCE_BYTES, &text) &&
+	    !stat(occupant, &status)) {
+		if (text.count == file->text.count &&
+		    !memcmp(text.items, file->text.items, text.count))
+			return;
+		op_notify(options->naming->notifier,
+			  "warning: the archive has another text of %s, and keeps only the newer",
+			  path);
+		if (status.st_mtime > file->status.st_mtime)
+			return;
+	}
+	pp_archive_list_add(list, file->path, path);
 }
 
 static void add_source(struct op_pool *sources, struct pp_line line)
@@ -87,7 +150,7 @@ static void add_source(struct op_pool *sources, struct pp_line line)
 }
 
 static void list_sources(pp_archive_list *list, const struct pp_places *places,
-			 const struct pp_profile *profile, const struct op_notifier *notifier)
+			 const struct pp_profile *profile, const struct pp_archive_options *options)
 {
 	OP_CLEANUP(op_pool_free) struct op_pool sources = { 0 };
 	struct pp_source_search search = { .archives = &profile->selection.archives };
@@ -107,34 +170,37 @@ static void list_sources(pp_archive_list *list, const struct pp_places *places,
 		OP_CLEANUP(pp_source_file_free) struct pp_source_file file = { 0 };
 
 		if (pp_source_file_read(&file, (struct pp_source_name){ *path }, &search, &err))
-			pp_archive_list_add(list, file.path, *path);
+			list_source(list, &file, *path, options);
 		else
 			missing++;
 	}
 	if (missing)
-		op_notify(notifier,
+		op_notify(options->naming->notifier,
 			  "warning: %zu of %zu source files could not be read, and are left out",
 			  missing, sources.strings.count);
 }
 
-void pp_archive_list_files(pp_archive_list *list, struct pp_profile *profile,
-			   const struct pp_naming *naming, bool with_sources)
+bool pp_archive_list_files(pp_archive_list *list, struct pp_profile *profile,
+			   const struct pp_archive_options *options, struct op_error *err)
 {
 	const struct db_data *data = &profile->selection.data;
-	struct pp_naming thorough = *naming;
-	OP_CLEANUP(pp_finder_free) struct pp_finder finder = pp_finder_for(profile, naming);
+	struct pp_naming thorough = *options->naming;
+	OP_CLEANUP(pp_finder_free)
+	struct pp_finder finder = pp_finder_for(profile, options->naming);
 	OP_CLEANUP(pp_places_free) struct pp_places places;
 
-	thorough.lines = with_sources ? PP_ALL_LINES : PP_NO_LINES;
-	thorough.inlines = with_sources;
+	thorough.lines = options->with_sources ? PP_ALL_LINES : PP_NO_LINES;
+	thorough.inlines = options->with_sources;
 	pp_places_build(&places, profile, &thorough);
 	finder.notifier = NULL;
 	for (size_t image = 0; image < data->images.count; image++) {
-		if (places.images.items[image].places.count)
-			list_binary(list, &data->images.items[image], &finder);
+		if (places.images.items[image].places.count &&
+		    !list_binary(list, &data->images.items[image], &finder, options, err))
+			return false;
 	}
-	if (with_sources)
-		list_sources(list, &places, profile, naming->notifier);
+	if (options->with_sources)
+		list_sources(list, &places, profile, options);
+	return true;
 }
 
 bool pp_archive_copy(const struct pp_archived *file, const char *archive, struct op_error *err)

@@ -11,9 +11,19 @@ struct pp_archived {
 
 typedef VEC(struct pp_archived) pp_archive_list;
 
-/* Appends the binaries, their debug files and, if asked, the sources; each destination once. */
-void pp_archive_list_files(pp_archive_list *list, struct pp_profile *profile,
-			   const struct pp_naming *naming, bool with_sources);
+struct pp_archive_options {
+	const struct pp_naming *naming;
+	bool with_sources;
+	const char
+		*shared_tree; /* the archive, if it has sessions that stay and need their files */
+};
+
+/*
+ * Appends the binaries, their debug files and, if asked, the sources; each destination once. It is
+ * an error if two builds can be kept only at one path.
+ */
+bool pp_archive_list_files(pp_archive_list *list, struct pp_profile *profile,
+			   const struct pp_archive_options *options, struct op_error *err);
 void pp_archive_list_add(pp_archive_list *list, const char *from, const char *to);
 void pp_archive_list_free(pp_archive_list *list);
 

@@ -110,11 +110,10 @@ static bool read_sessions(struct pp_selection *selection, struct chooser *choose
 	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
 	OP_CLEANUP(op_strings_free) op_strings paths = { 0 };
 
-	if (options->only_session)
-		vec_push(&names, xstrdup(options->only_session));
-	else if (!pp_spec_sessions(chooser->spec, &names, err))
+	if (!options->only_sessions && !pp_spec_sessions(chooser->spec, &names, err))
 		return false;
-	list_sessions(selection, &names, options->session_dir, &paths, notifier);
+	list_sessions(selection, options->only_sessions ?: &names, options->session_dir, &paths,
+		      notifier);
 	vec_each(path, &paths) {
 		if (!read_session(selection, chooser, *path, notifier, err))
 			return false;

@@ -13,10 +13,10 @@ struct pp_select_options {
 	const op_strings *search_dirs; /* where else binaries are; may be NULL */
 	unsigned int merge;
 	bool exclude_dependent;
-	bool wants_calls;	  /* else stacks and arcs are left out */
-	bool any_axes;		  /* columns may differ in several ways at once */
-	enum pp_axis row_axis;	  /* what the columns must differ by; PP_AXIS_EVENT: anything */
-	const char *only_session; /* in place of those of the specification, or NULL */
+	bool wants_calls;      /* else stacks and arcs are left out */
+	bool any_axes;	       /* columns may differ in several ways at once */
+	enum pp_axis row_axis; /* what the columns must differ by; PP_AXIS_EVENT: anything */
+	const op_strings *only_sessions; /* in place of those of the specification, or NULL */
 };
 
 struct pp_selection {

@@ -92,3 +92,19 @@ is_the_known_session() {
 	has "$(opreport -l --session-dir old -p moved 'lib-image:*/moved/*')" heavy
 	refuses 'no samples match' opreport -l --session-dir old -p moved 'lib-image:*/elsewhere/*'
 }
+
+@test "an archive refuses a second build that it could not keep" {
+	build_spin program -pie -fPIE
+	mkdir builds
+	touch -d yesterday program
+	write_session old 0x13-lp64-le
+	oparchive --session-dir old -o archive
+	mv program builds
+	build_spin program -pie -fPIE -O1
+	write_session new 0x13-lp64-le
+	mv new/samples/current old/samples/second
+	refuses 'two builds' oparchive --session-dir old -o archive session:second
+	refuses 'two builds' oparchive --session-dir old -o other -p builds session:current,second
+	[[ ! -e other && ! -e archive/var/lib/oprofile/samples/second ]]
+	cmp builds/program "archive$PWD/program"
+}

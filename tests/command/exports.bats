@@ -112,3 +112,21 @@ on_terminal() {
 	has "$(opreport --by thread)" '(busy)'
 	has "$(opreport --by process)" '(busy)'
 }
+
+@test "one archive keeps the builds of all its sessions, and sums those of one name" {
+	for level in 1 2; do
+		build_spin program -O$level
+		record ./program 0.1
+	done
+	previous=$(opreport -l -x session:previous) current=$(opreport -l -x)
+	total=$(opreport session:previous,current | total_samples)
+	refuses 'takes one build' opgprof session:previous,current
+	oparchive -o both session:previous
+	oparchive -o both session:current
+	cp -r oprofile_data/samples/previous oprofile_data/current
+	oparchive -o summed session:./oprofile_data/current,current,./oprofile_data/samples/current
+	rm -r program oprofile_data
+	[[ $(opreport -l -x archive:both session:previous) == "$previous" ]]
+	[[ $(opreport -l -x archive:both) == "$current" ]]
+	[[ $(opreport archive:summed | total_samples) == "$total" ]]
+}
