@@ -116,8 +116,9 @@ static void add_mark(struct pp_source *source, struct pp_profile *profile, const
 static int compare_sources(const void *left, const void *right)
 {
 	const struct pp_source *a = left, *b = right;
+	int by_name = strcmp(a->path, b->path) ?: strcmp(a->archive ?: "", b->archive ?: "");
 
-	return OP_COMPARE(b->counts[0], a->counts[0]) ?: strcmp(a->path, b->path) ?: strcmp(a->archive ?: "", b->archive ?: "");
+	return OP_COMPARE(b->counts[0], a->counts[0]) ?: by_name;
 }
 
 void pp_sources_build(pp_sources *sources, struct pp_profile *profile,
