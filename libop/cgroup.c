@@ -38,12 +38,31 @@ char *op_cgroup_directory(const char *name, struct op_error *err)
 	return NULL;
 }
 
-static bool move_into(const char *directory, const char *pid)
+static bool write_control(const char *directory, const char *name, const char *text)
 {
-	OP_AUTO_FREE char *path = concat(directory, "/cgroup.procs", NULL);
+	OP_AUTO_FREE char *path = concat(directory, "/cgroup.", name, NULL);
 	OP_AUTO_CLOSE int fd = open(path, O_WRONLY | O_CLOEXEC);
 
-	return fd >= 0 && op_write_all(fd, pid, strlen(pid));
+	return fd >= 0 && op_write_all(fd, text, strlen(text));
+}
+
+void op_cgroups_prepare(void)
+{
+	OP_AUTO_FREE char *enabled_path = concat(top_directory(), "/cgroup.subtree_control", NULL);
+	OP_AUTO_FREE char *offered_path = concat(top_directory(), "/cgroup.controllers", NULL);
+	OP_AUTO_FREE char *enabled = op_read_text(enabled_path);
+	OP_AUTO_FREE char *offered = op_read_text(offered_path);
+
+	if (!enabled || *enabled || !offered || !*offered)
+		return;
+
+	const char *space = strrchr(offered, ' ');
+	OP_AUTO_FREE char *change = concat("+", space ? space + 1 : offered, NULL);
+
+	if (write_control(top_directory(), "subtree_control", change)) {
+		*change = '-';
+		write_control(top_directory(), "subtree_control", change);
+	}
 }
 
 char *op_cgroup_make_for(pid_t pid, struct op_error *err)
@@ -55,7 +74,7 @@ char *op_cgroup_make_for(pid_t pid, struct op_error *err)
 
 	errno = ENOTSUP;
 	if (own && is_cgroup(top_directory()) && !mkdir(directory, 0755) &&
-	    move_into(directory, number))
+	    write_control(directory, "procs", number))
 		return directory;
 	op_error_set(err,
 		     "cannot make the cgroup %s: %s; that needs root, and cgroups of version 2",
@@ -72,7 +91,7 @@ void op_cgroup_remove(const char *directory)
 	OP_AUTO_FREE char *pids = op_read_text(path);
 
 	for (char *rest = pids, *pid; (pid = strsep(&rest, "\n")) && *pid;)
-		move_into(parent, pid);
+		write_control(parent, "procs", pid);
 	rmdir(directory);
 }
 

@@ -11,6 +11,12 @@
  * NULL. */
 char *op_cgroup_directory(const char *name, struct op_error *err);
 
+/*
+ * perf_events knows no cgroup until some controller has been enabled once since the boot, as
+ * systemd does. If none is enabled, this switches one on and off again.
+ */
+void op_cgroups_prepare(void);
+
 /* Makes a cgroup below our own and moves the process into it. Returns its directory, or NULL. */
 char *op_cgroup_make_for(pid_t pid, struct op_error *err);
 

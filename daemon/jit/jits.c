@@ -104,24 +104,24 @@ void jits_place(struct jits *jits, const struct sample *sample, const struct add
 	if (sample->time > process->last_look)
 		look(process);
 
-	const struct mapping *entry = jit_map_find(&process->map, address);
+	const struct jit_entry *entry = jit_map_find(&process->map, address);
 
 	if (!entry) {
 		remember(process, address, frame->mapping);
 		return;
 	}
-	frame->code = entry->code;
+	frame->code = process->map.code;
 	frame->offset = address - entry->start + entry->offset;
 }
 
-static void name_late(const struct waiting *waiting, const struct mapping *entry,
-		      struct db_data *flush)
+static void name_late(const struct jit_map *map, const struct waiting *waiting,
+		      const struct jit_entry *entry, struct db_data *flush)
 {
 	const struct mapping *region = &waiting->region;
 	uint64_t start = OP_MAX(entry->start, region->start);
 	struct db_symbol symbol;
 
-	if (name_table_find(&entry->code->names, entry->offset, &symbol))
+	if (name_table_find(&map->code->names, entry->offset, &symbol))
 		db_data_add_symbol(flush, db_data_add_image(flush, &region->code->key, 0),
 				   (struct db_symbol){ start - region->start + region->offset,
 						       entry->end - start, symbol.name });
@@ -134,10 +134,10 @@ static void name_waiting(struct jit_process *process, struct db_data *flush)
 
 	op_index_clear(&process->index);
 	vec_each(waiting, &process->waiting) {
-		const struct mapping *entry = jit_map_find(&process->map, waiting->address);
+		const struct jit_entry *entry = jit_map_find(&process->map, waiting->address);
 
 		if (entry) {
-			name_late(waiting, entry, flush);
+			name_late(&process->map, waiting, entry, flush);
 			continue;
 		}
 		op_index_add(&process->index, op_hash_mix(0, waiting->address), (uint32_t)kept);

@@ -1,17 +1,57 @@
 #include "daemon/jit/map.h"
 
+#include <search.h>
+
 void jit_map_init(struct jit_map *map, uint32_t tgid, uint64_t time)
 {
 	/* The time tells it from an earlier process with that ID. */
-	*map = (struct jit_map){ code_new(&(struct db_image_key){ DB_IMAGE_JIT, "[jit]",
-								  .tgid = tgid, .start = time }),
-				 address_space_new(0, NULL, NULL) };
+	*map = (struct jit_map){ code_new(
+		&(struct db_image_key){ DB_IMAGE_JIT, "[jit]", .tgid = tgid, .start = time }) };
 }
 
 void jit_map_free(struct jit_map *map)
 {
-	address_space_free(map->entries);
+	tdestroy(map->entries, free);
 	code_release(map->code);
+}
+
+/* Entries that overlap are equal. */
+static int compare_entries(const void *left, const void *right)
+{
+	const struct jit_entry *a = left, *b = right;
+
+	return (a->start >= b->end) - (a->end <= b->start);
+}
+
+static struct jit_entry *find_overlap(const struct jit_map *map, uint64_t start, uint64_t end)
+{
+	struct jit_entry **node =
+		tfind(&(struct jit_entry){ start, end }, &map->entries, compare_entries);
+
+	return node ? *node : NULL;
+}
+
+const struct jit_entry *jit_map_find(const struct jit_map *map, uint64_t address)
+{
+	return find_overlap(map, address, address + 1);
+}
+
+static void insert(struct jit_map *map, struct jit_entry entry)
+{
+	if (entry.start < entry.end &&
+	    !tsearch(xmemdup(&entry, sizeof(entry), sizeof(entry)), &map->entries, compare_entries))
+		xmalloc_failed(sizeof(entry));
+}
+
+static void replace_range(struct jit_map *map, struct jit_entry entry)
+{
+	for (struct jit_entry *old; (old = find_overlap(map, entry.start, entry.end)); free(old)) {
+		tdelete(old, &map->entries, compare_entries);
+		insert(map, (struct jit_entry){ old->start, entry.start, old->offset });
+		insert(map, (struct jit_entry){ entry.end, old->end,
+						old->offset + entry.end - old->start });
+	}
+	insert(map, entry);
 }
 
 static bool take_number(char **line, uint64_t *number)
@@ -35,8 +75,7 @@ static bool add_line(struct jit_map *map, char *line)
 		return true;
 	line[strnlen(line, JIT_MAX_NAME_BYTES)] = '\0';
 	name_table_add(names, (uint32_t)names->end, line, 0);
-	address_space_map(map->entries,
-			  (struct mapping){ start, start + size, names->end, .code = map->code });
+	replace_range(map, (struct jit_entry){ start, start + size, names->end });
 	names->end += size;
 	return true;
 }
@@ -50,6 +89,6 @@ size_t jit_map_parse(struct jit_map *map, char *text, size_t size)
 		line = op_trim(line);
 		map->bad_lines += *line && !add_line(map, line);
 	}
-	address_space_forget(map->entries, 0);
+
 	return (size_t)(line - text);
 }

@@ -5,14 +5,20 @@
 #ifndef DAEMON_JIT_MAP_H
 #define DAEMON_JIT_MAP_H
 
-#include "daemon/space/address_space.h"
+#include "daemon/space/code.h"
 
 #define JIT_MAX_NAME_BYTES 4096
 #define JIT_MAX_MAP_BYTES ((off_t)256 << 20)
 
+struct jit_entry {
+	uint64_t start;
+	uint64_t end;
+	uint64_t offset; /* of `start`, in the image */
+};
+
 struct jit_map {
 	struct code *code;
-	struct address_space *entries; /* a later one replaces what it overlaps */
+	void *entries; /* a search tree; a later one replaces what it overlaps */
 	uint64_t bad_lines;
 };
 
@@ -22,9 +28,6 @@ void jit_map_free(struct jit_map *map);
 /* Takes the whole lines of `text`, which it changes, and returns their length. */
 size_t jit_map_parse(struct jit_map *map, char *text, size_t size);
 
-static inline const struct mapping *jit_map_find(const struct jit_map *map, uint64_t address)
-{
-	return address_space_find(map->entries, address, 0);
-}
+const struct jit_entry *jit_map_find(const struct jit_map *map, uint64_t address);
 
 #endif

@@ -11,6 +11,7 @@
 #include "daemon/source/sideband.h"
 #include "libop/base/clock.h"
 #include "libop/base/file.h"
+#include "libop/cgroup.h"
 #include "libop/events/access.h"
 #include "libop/events/resolve.h"
 
@@ -118,6 +119,11 @@ static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
 
 		ask_for_stacks(perf, &attr);
 		if (!perf_set_add(&perf->samples, attr, tid, i)) {
+			if (config->cgroup && errno == ENOENT && event->type == PERF_TYPE_SOFTWARE)
+				return op_fail(err,
+					       "cgroup %s: it has gone, or the perf_event "
+					       "controller is mounted as version 1; unmount that",
+					       config->cgroup);
 			op_perf_explain(errno, event->name, tid, err);
 			return false;
 		}
@@ -290,6 +296,8 @@ struct source *perf_source_open(struct source_config *config, const struct op_no
 	perf->source = (struct source){ .ops = &ops, .poll_fd = epoll_create1(EPOLL_CLOEXEC) };
 	perf->config = config;
 	choose_stack_layout(perf, notifier);
+	if (config->cgroup || config->wants_cgroups)
+		op_cgroups_prepare();
 	if (config->target == TARGET_SYSTEM)
 		cpu_watch_changed(&perf->cpus);
 	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err)) {

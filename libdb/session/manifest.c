@@ -1,5 +1,6 @@
 #include "libdb/session/manifest.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 
@@ -19,7 +20,7 @@ static void take_file(struct db_cursor *in, struct db_manifest *manifest)
 		vec_push(&file->applications, db_take_index(in, manifest->header.images.count));
 }
 
-static bool decode(const op_bytes *payload, struct db_manifest *manifest)
+bool db_manifest_decode(const op_bytes *payload, struct db_manifest *manifest)
 {
 	struct db_cursor in = { .next = payload->items, .left = payload->count };
 
@@ -39,12 +40,16 @@ bool db_manifest_read(int session_fd, const char *session, struct db_manifest *m
 	OP_CLEANUP(op_bytes_free) op_bytes payload = { 0 };
 
 	if (!op_read_file(session_fd, DB_MANIFEST_NAME, DB_SIZE_LIMIT, &bytes))
-		return op_fail_errno(err, "%s/" DB_MANIFEST_NAME, session);
+		return errno == EINVAL ? op_fail(err,
+						 "%s/" DB_MANIFEST_NAME
+						 " is not a plain file; remove the session",
+						 session)
+				       : op_fail_errno(err, "%s/" DB_MANIFEST_NAME, session);
 
 	struct db_cursor in = { .next = bytes.items, .left = bytes.count };
 	enum db_block_status status = db_block_unpack(&in, DB_BLOCK_MANIFEST, &payload);
 
-	if (status == DB_BLOCK_OK && decode(&payload, manifest))
+	if (status == DB_BLOCK_OK && db_manifest_decode(&payload, manifest))
 		return true;
 	db_manifest_free(manifest);
 	return op_fail(

@@ -28,6 +28,7 @@ struct db_manifest {
 /* `session` names the directory in messages. No manifest is ENOENT. */
 bool db_manifest_read(int session_fd, const char *session, struct db_manifest *manifest,
 		      struct op_error *err);
+bool db_manifest_decode(const op_bytes *payload, struct db_manifest *manifest);
 void db_manifest_free(struct db_manifest *manifest);
 
 bool db_manifest_pack(struct db_manifest *manifest, op_bytes *out, struct op_error *err);

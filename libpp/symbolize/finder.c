@@ -206,14 +206,12 @@ static void explain_missing(const struct search *search)
 	const struct op_notifier *notifier = search->finder->notifier;
 	const struct db_image_key *key = search->key;
 
-	if (key->classic_time)
-		op_notify(notifier, "warning: %s could not be found.", key->name);
-	else if (!key->id.size)
+	if (!key->classic_time && !key->id.size)
 		op_notify(notifier,
-			  "warning: %s was not a readable ELF file when it was sampled, so its "
-			  "samples have no names",
+			  "warning: %s was not a readable ELF file when it was sampled, or had no "
+			  "build ID and over 1 GiB, so its samples have no names",
 			  key->name);
-	else if (search->saw_other_build)
+	else if (!key->classic_time && search->saw_other_build)
 		op_notify(notifier,
 			  "warning: %s is no longer the build that ran (ID %s), so its samples "
 			  "have no names; point -p at a copy of that build",

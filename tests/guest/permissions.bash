@@ -13,19 +13,22 @@ test_each_paranoid_level_is_explained() {
 	refuses "another user's" as_user operf --pid 1
 	has "$(as_user operf "$spin" 0.5 2>&1)" 'user mode only'
 	has_known_ratio
+	set_level 1
+	lacks "$(as_user operf "$spin" 0.1 2>&1)" 'user mode only'
+	set_level -1
+	as_user timeout --preserve-status -s INT 3 operf --system-wide
+	set_level 2
 }
 
-# A stand-in for sudo, which is setuid in the guest only, and for the build, which is done.
+# With a stand-in for the build, which is done.
 test_quickstart_gets_a_user_past_level_3_and_changes_nothing() {
 	set_level 3
-	mkdir -p bin checkout/scripts
+	mkdir -p checkout/scripts
 	cp "$top/scripts/quickstart" checkout/scripts
 	printf '#!/bin/sh\necho %s\n' "$tools" >checkout/scripts/build
 	ln -s /bin/true checkout/scripts/install-packages
-	install -m 4755 /usr/bin/setpriv bin/root
-	printf '#!/bin/sh\nshift; exec %s --reuid 0 "$@"\n' "$PWD/bin/root" >bin/sudo
-	chmod +x bin/sudo checkout/scripts/build
-	output=$(PATH=$PWD/bin:$PATH as_user checkout/scripts/quickstart \
+	chmod +x checkout/scripts/build
+	output=$(as_user checkout/scripts/quickstart \
 		sh -c "grep -E '^(Uid|CapEff)' /proc/self/status; $spin 0.5")
 	matches "$output" $'Uid:\t65534\t65534.*CapEff:\t0{16}'
 	has "$output" 'the hot line'

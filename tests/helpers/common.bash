@@ -8,6 +8,7 @@ top=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 programs=$top/tests/programs
 spin=$OP_BUILD/tests/tools/spin
 chains=$OP_BUILD/tests/tools/chains
+situations=$OP_BUILD/tests/tools/situations
 PATH=$OP_BUILD:$PATH
 # Apart from every status that the tools give.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
@@ -70,4 +71,13 @@ as_user() {
 	else
 		"$@"
 	fi
+}
+
+# usage: rounds USUAL FULL
+rounds() {
+	if [[ -n ${OP_FULL-} && -z ${OP_SANITIZED-} ]]; then echo "$2"; else echo "$1"; fi
+}
+
+free_port() {
+	python3 -c 'import socket; s = socket.create_server(("127.0.0.1", 0)); print(s.getsockname()[1])'
 }

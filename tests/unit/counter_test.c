@@ -1,5 +1,6 @@
 /* Replayed records: a sample is charged to what was mapped at its own time. */
 #include <inttypes.h>
+#include <malloc.h>
 
 #include "daemon/count/counter.h"
 #include "daemon/source/proc_scan.h"
@@ -106,6 +107,47 @@ static void processes_that_have_gone_are_forgotten(UNUSED_STATE)
 	assert_int_equal(processes_count(replay.counter.processes), 1);
 }
 
+static void live_and_die(struct replay *replay, uint32_t number)
+{
+	OP_AUTO_FREE char *path = op_format("/gone/%u", number);
+	OP_CLEANUP(db_data_free) struct db_data flush = { 0 };
+	uint64_t time = 10 * (uint64_t)number;
+	uint32_t tgid = CHILD + number;
+
+	tell(replay, CHANGE_FORK, time, tgid);
+	tell(replay, CHANGE_EXEC, time + 1, tgid);
+	map(replay, time + 2, tgid, path, 0x1000, 0x1000);
+	map(replay, time + 2, tgid, "//anon", 0x5000, 0x1000);
+	for (uint64_t pc = 0x1000; pc <= 0x5000; pc += 0x4000)
+		replay->counter.sink.sample(&replay->counter,
+					    &(struct sample){ time + 3, pc, tgid, tgid });
+	tell(replay, CHANGE_EXIT, time + 4, tgid);
+	if (number % 100)
+		return;
+	processes_forget(replay->counter.processes, time + 5);
+	jits_catch_up(&replay->counter.jits, replay->counter.processes, false,
+		      &replay->counter.tally.flush);
+	tally_take(&replay->counter.tally, &(op_events){ 0 }, &flush);
+}
+
+static void memory_and_descriptors_stay_flat_over_100000_processes(UNUSED_STATE)
+{
+	OP_CLEANUP(replay_free) struct replay replay;
+	size_t most_early = 0;
+	int first_free = dup(0);
+
+	close(first_free);
+	replay_init(&replay);
+	for (uint32_t number = 1; number <= 100000; number++) {
+		live_and_die(&replay, number);
+		if (number <= 10000 && number % 100 == 99)
+			most_early = OP_MAX(most_early, mallinfo2().uordblks);
+	}
+	assert_int_equal(replay.counter.samples[0], 200000);
+	assert_in_range(mallinfo2().uordblks, 0, most_early + most_early / 10);
+	assert_int_equal(dup(0), first_free);
+}
+
 static void a_maps_line_may_hold_any_name(UNUSED_STATE)
 {
 	char code[] = "1000-3000 r-xp 00002000 08:01 77     /a b\\012c",
@@ -124,6 +166,7 @@ int main(void)
 		cmocka_unit_test(a_replaced_library_keeps_its_earlier_samples),
 		cmocka_unit_test(fork_copies_mappings_and_exec_drops_them),
 		cmocka_unit_test(processes_that_have_gone_are_forgotten),
+		cmocka_unit_test(memory_and_descriptors_stay_flat_over_100000_processes),
 		cmocka_unit_test(a_maps_line_may_hold_any_name),
 	};
 

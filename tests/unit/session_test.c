@@ -98,7 +98,7 @@ static void a_journal_cut_anywhere_gives_whole_flushes(UNUSED_STATE)
 	assert_int_equal(last, 11);
 }
 
-static void no_flipped_bit_passes_in_silence(UNUSED_STATE)
+static void no_flipped_bit_or_cut_passes_in_silence(UNUSED_STATE)
 {
 	static const char *const paths[] = { SESSION "/manifest", SESSION "/{root}/a/no-id.2",
 					     SESSION "/journal.3" };
@@ -116,6 +116,12 @@ static void no_flipped_bit_passes_in_silence(UNUSED_STATE)
 			bytes.items[bit / 8] ^= (uint8_t)(1 << bit % 8);
 			put_file(paths[i], bytes.items, bytes.count);
 			bytes.items[bit / 8] ^= (uint8_t)(1 << bit % 8);
+			assert_in_range(read_total(&heard), 0, 10);
+			assert_true(heard.count);
+		}
+		/* A journal's tail is torn by any kill; its run then says that it was cut off. */
+		for (size_t size = 0; !strstr(paths[i], "journal") && size < bytes.count; size++) {
+			put_file(paths[i], bytes.items, size);
 			assert_in_range(read_total(&heard), 0, 10);
 			assert_true(heard.count);
 		}
@@ -163,7 +169,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		unit_test_in_dir(counts_pass_32_bits_and_survive_folds),
 		unit_test_in_dir(a_journal_cut_anywhere_gives_whole_flushes),
-		unit_test_in_dir(no_flipped_bit_passes_in_silence),
+		unit_test_in_dir(no_flipped_bit_or_cut_passes_in_silence),
 		unit_test_in_dir(no_image_name_leads_outside_the_session),
 		unit_test_in_dir(a_reader_sees_each_flush_once_during_folds),
 	};
