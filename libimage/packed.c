@@ -3,36 +3,56 @@
 #include <fcntl.h>
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "libop/base/file.h"
 
 #define MAX_UNPACKED_BYTES ((size_t)1 << 30)
+#define FIRST_ROOM (MAX_UNPACKED_BYTES >> 6)
 #define XZ_MAGIC \
 	"\xfd"   \
 	"7zXZ"
 
-static bool unpack(const uint8_t *packed, size_t size, uint8_t *plain, size_t *plain_size)
+enum outcome {
+	UNPACKED,
+	NEEDS_ROOM,
+	DAMAGED,
+};
+
+static enum outcome unpack(const uint8_t *packed, size_t size, op_bytes *plain)
 {
 	uint64_t memory_limit = MAX_UNPACKED_BYTES;
 	size_t taken = 0;
 
-	*plain_size = 0;
-	if (size >= strlen(XZ_MAGIC) && !memcmp(packed, XZ_MAGIC, strlen(XZ_MAGIC)))
-		return lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed, &taken, size,
-						 plain, plain_size, MAX_UNPACKED_BYTES) == LZMA_OK;
-	*plain_size = ZSTD_decompress(plain, MAX_UNPACKED_BYTES, packed, size);
-	return !ZSTD_isError(*plain_size);
+	if (size >= strlen(XZ_MAGIC) && !memcmp(packed, XZ_MAGIC, strlen(XZ_MAGIC))) {
+		lzma_ret result =
+			lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed, &taken, size,
+						  plain->items, &plain->count, plain->capacity);
+
+		return result == LZMA_OK	  ? UNPACKED
+		       : result == LZMA_BUF_ERROR ? NEEDS_ROOM
+						  : DAMAGED;
+	}
+	plain->count = ZSTD_decompress(plain->items, plain->capacity, packed, size);
+	if (ZSTD_getErrorCode(plain->count) == ZSTD_error_dstSize_tooSmall)
+		return NEEDS_ROOM;
+	return ZSTD_isError(plain->count) ? DAMAGED : UNPACKED;
 }
 
-/* The size is not known beforehand; only the pages that are written take memory. */
+/* The size is not known beforehand. */
 static struct image_file *open_unpacked(const void *packed, size_t size, const char *path)
 {
-	OP_AUTO_FREE uint8_t *plain = malloc(MAX_UNPACKED_BYTES);
-	size_t plain_size;
+	for (uint64_t room = FIRST_ROOM; room <= MAX_UNPACKED_BYTES; room *= 4) {
+		OP_CLEANUP(op_bytes_free)
+		op_bytes plain = { malloc((size_t)room), 0, (size_t)room };
+		enum outcome outcome = plain.items ? unpack(packed, size, &plain) : DAMAGED;
 
-	return plain && unpack(packed, size, plain, &plain_size)
-		       ? image_file_from_bytes(plain, plain_size, path)
-		       : NULL;
+		if (outcome != NEEDS_ROOM)
+			return outcome == UNPACKED
+				       ? image_file_from_bytes(plain.items, plain.count, path)
+				       : NULL;
+	}
+	return NULL;
 }
 
 struct image_file *image_file_open_packed(const char *path)

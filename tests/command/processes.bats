@@ -105,10 +105,10 @@ needs_namespaces() {
 	needs_perf_events
 	gcc -O2 -shared -fPIC -o a.so "$programs/burn.c" -Dheavy=in_library
 	# shellcheck disable=SC2016 # for the inner shell
-	operf -e TIMER -F 10000 sh -c 'kill -STOP $PPID; "$0" 1.8; "$1" plugins ./a.so ./a.so ./a.so ./a.so &
-		sleep 0.1; kill -CONT $PPID; wait' "$spin" "$situations" 2>record.log
-	(($(lost_samples) > 1000))
-	between 18000 $(($(lost_samples) + $(opreport -m lib | total_samples))) 27000
+	operf -e PAGE_FAULTS:1,TIMER sh -c 'kill -STOP $PPID; "$0" faults 30000; "$0" plugins ./a.so ./a.so ./a.so &
+		sleep 0.1; kill -CONT $PPID; wait' "$situations" 2>record.log
+	(($(lost_samples) > 10000))
+	between 30000 $(($(lost_samples) + $(opreport -m lib event:PAGE_FAULTS | total_samples))) 32000
 	[[ $(opreport -l 2>&1 | grep -c 'buffer was full') == 1 ]]
 	has "$(opreport -l)" in_library
 }

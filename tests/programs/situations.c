@@ -64,6 +64,17 @@ static int from_memory(char **words)
 	return fexecve(fd, words, environ);
 }
 
+static int faults(char **words)
+{
+	volatile char *page = mmap(NULL, 4096, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	for (int i = 0; i < atoi(*words); i++) {
+		*page = 1;
+		madvise((void *)page, 4096, MADV_DONTNEED);
+	}
+	return 0;
+}
+
 /* Each library in turn, at the address that the last one had. */
 static int plugins(char **words)
 {
@@ -183,13 +194,10 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		int (*run)(char **words);
-	} all[] = { { "jit", jit },
-		    { "memfd", from_memory },
-		    { "plugins", plugins },
-		    { "children", children },
-		    { "threads", many_threads },
-		    { "waits", waits },
-		    { "bpf", bpf } };
+	} all[] = { { "jit", jit },	      { "memfd", from_memory },
+		    { "faults", faults },     { "plugins", plugins },
+		    { "children", children }, { "threads", many_threads },
+		    { "waits", waits },	      { "bpf", bpf } };
 
 	for (size_t i = 0; argc > 1 && i < sizeof(all) / sizeof(*all); i++) {
 		if (!strcmp(argv[1], all[i].name))
