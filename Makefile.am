@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)
-AM_CFLAGS = -Wa,-I$(top_srcdir) -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
+AM_CFLAGS = -Wa,-I.,-I$(top_srcdir) -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
@@ -12,21 +12,25 @@ AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 endif
 
 # Each library comes with those below it.
-OP_LIBS = libop.a -lpfm -liberty
-DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf -llzma -lzstd -lz
+OP_LIBS = libop.a $(PFM_LIBS) -liberty -lm
+DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf $(LZMA_LIBS) $(STATIC_DW_LIBS) -lzstd -lz
 COLLECTOR_LIBS = libcollector.a $(DB_LIBS)
-PP_LIBS = libpp.a $(DB_LIBS) -lopcodes -lbfd -lm
+PP_LIBS = libpp.a $(DB_LIBS) $(BFD_LIBS)
 CLI_LIBS = libcli.a -lpopt
 
-noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libpp.a libreporting.a
-bin_PROGRAMS = opannotate oparchive opcontrol operf opgprof ophelp opimport opreport oprofiled \
-	opstack
+noinst_LIBRARIES = libop.a libcli.a libdb.a libimage.a libcollector.a libcommand.a
+bin_PROGRAMS = ocount opcontrol operf ophelp oprofiled
+if REPORTS
+noinst_LIBRARIES += libpp.a libreporting.a
+bin_PROGRAMS += opannotate oparchive opgprof opimport opreport opstack
+endif
 CLEANFILES =
 EXTRA_DIST = autogen.sh bench examples scripts
 
 libop_a_SOURCES = \
 	libop/base/clock.h \
 	libop/base/error.c libop/base/error.h \
+	libop/base/escape.c libop/base/escape.h \
 	libop/base/file.c libop/base/file.h \
 	libop/base/image_id.h \
 	libop/base/index.c libop/base/index.h \
@@ -41,9 +45,17 @@ libop_a_SOURCES = \
 	libop/events/event.h \
 	libop/events/generic.c libop/events/generic.h \
 	libop/events/hybrid.c libop/events/hybrid.h \
+	libop/events/libpfm.c libop/events/libpfm.h \
+	libop/events/lookup.c libop/events/lookup.h \
+	libop/events/machine.c libop/events/machine.h \
+	libop/events/metrics.c libop/events/metrics.h \
 	libop/events/native.c libop/events/native.h \
+	libop/events/preset.c libop/events/preset.h \
 	libop/events/resolve.c libop/events/resolve.h \
 	libop/events/spec.c libop/events/spec.h \
+	libop/events/suggest.c libop/events/suggest.h \
+	libop/events/sysfs.c libop/events/sysfs.h \
+	libop/events/table.c libop/events/table.h \
 	libop/oprofilefs.c libop/oprofilefs.h \
 	libop/settings/daemonrc.c libop/settings/daemonrc.h \
 	libop/settings/paths.h \
@@ -136,7 +148,6 @@ libcollector_a_SOURCES = \
 libpp_a_SOURCES = \
 	libpp/export/archive.c libpp/export/archive.h \
 	libpp/export/callgrind.c libpp/export/callgrind.h \
-	libpp/export/escape.c libpp/export/escape.h \
 	libpp/export/folded.c libpp/export/folded.h \
 	libpp/export/gmon.c libpp/export/gmon.h \
 	libpp/export/pprof.c libpp/export/pprof.h \
@@ -152,6 +163,7 @@ libpp_a_SOURCES = \
 	libpp/model/call_graph.c libpp/model/call_graph.h \
 	libpp/model/comparison.c libpp/model/comparison.h \
 	libpp/model/difference.c libpp/model/difference.h \
+	libpp/model/metrics.c libpp/model/metrics.h \
 	libpp/model/naming.h \
 	libpp/model/noise.c libpp/model/noise.h \
 	libpp/model/order.c libpp/model/order.h \
@@ -186,6 +198,7 @@ libpp_a_SOURCES = \
 	libpp/text/annotation.c libpp/text/annotation.h \
 	libpp/text/assembly.c libpp/text/assembly.h \
 	libpp/text/comparison_text.c libpp/text/comparison_text.h \
+	libpp/text/metrics_text.c libpp/text/metrics_text.h \
 	libpp/text/output.c libpp/text/output.h \
 	libpp/text/preamble.c libpp/text/preamble.h \
 	libpp/text/report.h \
@@ -223,18 +236,28 @@ opreport_LDADD = $(REPORTING_LIBS)
 opstack_SOURCES = pp/opstack.c
 opstack_LDADD = $(REPORTING_LIBS)
 
+if REPORTS
 install-exec-hook:
 	ln -sf opimport$(EXEEXT) "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
 
 uninstall-hook:
 	rm -f "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
+endif
+
+libcommand_a_SOURCES = utils/command.c utils/command.h
+
+ocount_SOURCES = \
+	utils/ocount/counters.c utils/ocount/counters.h \
+	utils/ocount/main.c \
+	utils/ocount/options.c utils/ocount/options.h \
+	utils/ocount/output.c utils/ocount/output.h
+ocount_LDADD = libcommand.a $(CLI_LIBS) $(COLLECTOR_LIBS)
 
 operf_SOURCES = \
-	utils/operf/command.c utils/operf/command.h \
 	utils/operf/main.c \
 	utils/operf/options.c utils/operf/options.h \
 	utils/operf/summary.c utils/operf/summary.h
-operf_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
+operf_LDADD = libcommand.a $(CLI_LIBS) $(COLLECTOR_LIBS)
 
 opcontrol_SOURCES = \
 	utils/opcontrol/daemon.c utils/opcontrol/daemon.h \
@@ -254,10 +277,14 @@ oprofiled_SOURCES = \
 oprofiled_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
 
 ophelp_SOURCES = \
+	utils/ophelp/catalogue.c utils/ophelp/catalogue.h \
+	utils/ophelp/doctor.c utils/ophelp/doctor.h \
 	utils/ophelp/listing.c utils/ophelp/listing.h \
 	utils/ophelp/main.c
-ophelp_LDADD = $(CLI_LIBS) $(OP_LIBS)
+ophelp_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
 
 include doc/Makemodule.am
+include events/Makemodule.am
 include kernel/Makemodule.am
 include tests/Makemodule.am
+include utils/Makemodule.am

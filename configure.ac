@@ -29,6 +29,9 @@ AC_SUBST([sessiondir])
 AC_SUBST([settingsdir])
 AC_DEFINE_UNQUOTED([OP_SESSION_DIR], ["$sessiondir"], [The default session directory.])
 AC_DEFINE_UNQUOTED([OP_SETTINGS_DIR], ["$settingsdir"], [The directory of daemonrc.])
+eventsdir=$(test "$prefix" != NONE || prefix=$ac_default_prefix
+  eval dir="$datadir"; eval echo "$dir/$PACKAGE/events")
+AC_DEFINE_UNQUOTED([OP_EVENTS_DIR], ["$eventsdir"], [Where events/ is installed.])
 
 AC_ARG_WITH([kernel],
   [AS_HELP_STRING([--with-kernel=DIR],
@@ -43,25 +46,61 @@ AC_ARG_ENABLE([sanitizers],
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
 
+AC_ARG_ENABLE([reports],
+  [AS_HELP_STRING([--disable-reports], [build only what a target needs to record, without BFD])],
+  [], [enable_reports=yes])
+AC_ARG_ENABLE([static-tools],
+  [AS_HELP_STRING([--enable-static-tools], [link statically, as for a busybox system])])
+AM_CONDITIONAL([REPORTS], [test "$enable_reports" = yes])
+AS_IF([test "$enable_static_tools" = yes], [LDFLAGS="$LDFLAGS -static"])
+
+dnl OP_LOOK(library, function, header) sets $found. A static library needs those after it too.
+AC_DEFUN([OP_LOOK], [
+  found=no
+  AC_CHECK_HEADER([$3], [AC_CHECK_LIB([$1], [$2], [found=yes], [], [$4])], [], [AC_INCLUDES_DEFAULT])])
+
 dnl OP_NEED(library, function, header, Debian package): all that is missing is named at once.
 AC_DEFUN([OP_NEED], [
-  found=no
-  AC_CHECK_HEADER([$3], [AC_CHECK_LIB([$1], [$2], [found=yes])], [], [AC_INCLUDES_DEFAULT])
+  OP_LOOK([$1], [$2], [$3], [$5])
   AS_IF([test $found = no], [
     missing_libraries="$missing_libraries lib$1"
     missing_packages="$missing_packages $4"])])
 
+dnl OP_WANT(library, function, header, Debian package, what it gives) sets $LIBRARY_LIBS.
+AC_DEFUN([OP_WANT], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do without $5])])
+  found=no
+  AS_IF([test "$with_$1" != no], [OP_LOOK([$1], [$2], [$3])])
+  AS_IF([test $found = yes],
+    [AC_DEFINE(AS_TR_CPP([HAVE_$1]), [1], [For $5.]) AC_SUBST(AS_TR_CPP([$1_LIBS]), [-l$1])],
+    [left_out="$left_out
+  $5 (needs $4)"])])
+
 OP_NEED([iberty], [xvasprintf], [libiberty/libiberty.h], [libiberty-dev])
-OP_NEED([bfd], [bfd_init], [bfd.h], [binutils-dev])
-OP_NEED([opcodes], [disassembler], [dis-asm.h], [binutils-dev])
 OP_NEED([popt], [poptGetContext], [popt.h], [libpopt-dev])
-OP_NEED([elf], [elf_begin], [gelf.h], [libelf-dev])
-OP_NEED([dw], [dwarf_get_units], [elfutils/libdw.h], [libdw-dev])
-OP_NEED([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev])
-OP_NEED([zstd], [ZSTD_compress], [zstd.h], [libzstd-dev])
-OP_NEED([lzma], [lzma_code], [lzma.h], [liblzma-dev])
-OP_NEED([debuginfod], [debuginfod_begin], [elfutils/debuginfod.h], [libdebuginfod-dev])
 OP_NEED([z], [crc32_z], [zlib.h], [zlib1g-dev])
+OP_NEED([zstd], [ZSTD_compress], [zstd.h], [libzstd-dev])
+OP_NEED([elf], [elf_version], [gelf.h], [libelf-dev])
+OP_NEED([dw], [dwarf_errmsg], [elfutils/libdw.h], [libdw-dev])
+OP_WANT([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev], [the names of each CPU's own events])
+
+AS_IF([test "$enable_reports" = yes], [
+  AS_IF([test "$enable_static_tools" = yes], [
+    with_debuginfod=no
+    AC_CHECK_LIB([sframe], [sframe_decode], [bfd_extras=-lsframe])
+    bfd_extras="$bfd_extras -liberty -lzstd -lz"
+    AC_SUBST([STATIC_DW_LIBS], ["-llzma -lbz2"])])
+  AC_CHECK_LIB([bfd-multiarch], [bfd_init], [bfd_suffix=-multiarch], [left_out="$left_out
+  symbols and code of other architectures (needs binutils-multiarch-dev, and shared libraries)"])
+  OP_NEED([bfd], [bfd_init], [bfd.h], [binutils-dev], [$bfd_extras])
+  OP_NEED([opcodes], [disassembler], [dis-asm.h], [binutils-dev], [-lbfd $bfd_extras])
+  AC_SUBST([BFD_LIBS], ["-lopcodes$bfd_suffix -lbfd$bfd_suffix $bfd_extras"])
+  dnl Since binutils 2.39 the disassembler takes a second printer.
+  AC_CHECK_TYPES([enum disassembler_style], [], [], [[#include <dis-asm.h>]])
+  OP_WANT([lzma], [lzma_code], [lzma.h], [liblzma-dev], [MiniDebugInfo, and modules packed with xz])
+  OP_WANT([debuginfod], [debuginfod_begin], [elfutils/debuginfod.h], [libdebuginfod-dev],
+    [debug files from debuginfod servers])])
+
 AS_IF([test -n "$missing_libraries"], [AC_MSG_ERROR([missing:$missing_libraries.
 On Debian: apt-get install$missing_packages])])
 
@@ -76,3 +115,4 @@ AC_CHECK_DECLS([basename(const char *), asprintf, vasprintf, strverscmp])
 
 AC_CONFIG_FILES([Makefile kernel/dkms.conf])
 AC_OUTPUT
+AS_IF([test -n "$left_out"], [AC_MSG_NOTICE([this build does without:$left_out])])

@@ -35,7 +35,8 @@ struct collector {
 	uint64_t enabled_since; /* 0 while sampling is off */
 	uint64_t last_flush;
 	uint64_t last_trim;
-	bool is_ending; /* the run */
+	struct op_event_times times_before[OP_MAX_EVENTS]; /* the run */
+	bool is_ending;					   /* the run */
 };
 
 void collector_config_free(struct collector_config *config)
@@ -172,12 +173,46 @@ const struct db_run *collector_run(struct collector *collector)
 	return run;
 }
 
+static struct op_event_times times_of(const struct collector *collector, uint32_t event)
+{
+	const struct source *source = collector->source;
+
+	return source->ops->times ? source->ops->times(source, event)
+				  : (struct op_event_times){ 0 };
+}
+
+static void note_sharing(struct collector *collector)
+{
+	const op_events *events = &collector->config->source.events;
+
+	collector->run.sharings.count = 0;
+	for (uint32_t i = 0; i < events->count; i++) {
+		struct op_event_times now = times_of(collector, i),
+				      *before = &collector->times_before[i];
+
+		/* After CPU hotplug the events are new ones. */
+		if (now.enabled_ns < before->enabled_ns)
+			*before = (struct op_event_times){ 0 };
+
+		double missed = op_times_missed_share((struct op_event_times){
+			now.enabled_ns - before->enabled_ns, now.running_ns - before->running_ns });
+		struct db_sharing sharing = { "", events->items[i].count,
+					      events->items[i].unit_mask,
+					      (uint64_t)(missed * DB_PPM) };
+
+		memcpy(sharing.name, events->items[i].name, sizeof(sharing.name));
+		if (sharing.missed_ppm)
+			vec_push(&collector->run.sharings, sharing);
+	}
+}
+
 static void flush(struct collector *collector, bool finished, bool fold)
 {
 	struct db_data data = { 0 };
 
 	jits_catch_up(&collector->counter.jits, collector->counter.processes, collector->is_ending,
 		      &collector->counter.tally.flush);
+	note_sharing(collector);
 	collector->run.revision++;
 	collector->run.finished = finished;
 	tally_take(&collector->counter.tally, &collector->config->source.events, &data);
@@ -204,6 +239,8 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	counter_begin_run(counter);
 	update_duration(collector);
 	run->duration_ns = 0;
+	for (uint32_t i = 0; i < collector->config->source.events.count; i++)
+		collector->times_before[i] = times_of(collector, i);
 	run->start_unix_ns = op_clock_ns(CLOCK_REALTIME);
 	if (getrandom(&run->id, sizeof(run->id), GRND_NONBLOCK) < 0)
 		run->id = run->start_unix_ns;

@@ -25,6 +25,9 @@ void db_run_copy(struct db_run *copy, const struct db_run *run)
 	copy->cpu_model = xstrdup(run->cpu_model ?: "");
 	copy->source = xstrdup(run->source ?: "");
 	copy->command = xstrdup(run->command ?: "");
+	memset(&copy->sharings, 0, sizeof(copy->sharings));
+	vec_each(sharing, &run->sharings)
+		vec_push(&copy->sharings, *sharing);
 	copy->notes = (op_strings){ 0 };
 	vec_each(note, &run->notes)
 		vec_push(&copy->notes, xstrdup(*note));
@@ -39,6 +42,7 @@ void db_run_free(struct db_run *run)
 	free(run->source);
 	free(run->command);
 	op_strings_free(&run->notes);
+	vec_free(&run->sharings);
 	*run = (struct db_run){ 0 };
 }
 

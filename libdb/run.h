@@ -3,6 +3,7 @@
 #define DB_RUN_H
 
 #include "libop/base/text.h"
+#include "libop/events/spec.h"
 
 /* The numbers are stored: add at the end. */
 enum db_loss {
@@ -13,6 +14,16 @@ enum db_loss {
 	DB_LOST_THROTTLED,   /* times that the kernel paused an event, not samples */
 	DB_LOST_CPU_GAPS,    /* times that a CPU came online and was not sampled at once */
 	DB_LOSS_COUNT
+};
+
+#define DB_PPM 1000000
+
+/* An event that had to share its counter with others. */
+struct db_sharing {
+	char name[OP_EVENT_NAME_SIZE];
+	uint64_t count;
+	uint64_t unit_mask;
+	uint64_t missed_ppm; /* millionths of the time */
 };
 
 struct db_run {
@@ -32,6 +43,7 @@ struct db_run {
 	uint64_t stacks; /* samples that have one */
 	uint64_t complete_stacks;
 	uint64_t lost[DB_LOSS_COUNT];
+	VEC(struct db_sharing) sharings;
 	op_strings notes; /* what a reader of the profile should know */
 };
 

@@ -1,7 +1,9 @@
 #include "libimage/packed.h"
 
 #include <fcntl.h>
+#ifdef HAVE_LZMA
 #include <lzma.h>
+#endif
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -13,6 +15,12 @@
 	"\xfd"   \
 	"7zXZ"
 
+#ifdef HAVE_LZMA
+#define XZ_DOUBT ""
+#else
+#define XZ_DOUBT " or needs a build with liblzma"
+#endif
+
 enum outcome {
 	UNPACKED,
 	NEEDS_ROOM,
@@ -21,6 +29,7 @@ enum outcome {
 
 static enum outcome unpack(const uint8_t *packed, size_t size, op_bytes *plain)
 {
+#ifdef HAVE_LZMA
 	uint64_t memory_limit = MAX_UNPACKED_BYTES;
 	size_t taken = 0;
 
@@ -33,6 +42,7 @@ static enum outcome unpack(const uint8_t *packed, size_t size, op_bytes *plain)
 		       : result == LZMA_BUF_ERROR ? NEEDS_ROOM
 						  : DAMAGED;
 	}
+#endif
 	plain->count = ZSTD_decompress(plain->items, plain->capacity, packed, size);
 	if (ZSTD_getErrorCode(plain->count) == ZSTD_error_dstSize_tooSmall)
 		return NEEDS_ROOM;
@@ -72,8 +82,9 @@ struct image_file *image_mini_debug_open(const struct image_file *binary,
 		data ? open_unpacked(data->d_buf, data->d_size, binary->path) : NULL;
 
 	if (data && !file)
-		op_notify(notifier,
-			  "warning: the .gnu_debugdata of %s is damaged, so its names are not used",
-			  binary->path);
+		op_notify(
+			notifier,
+			"warning: the .gnu_debugdata of %s is damaged%s, so its names are not used",
+			binary->path, XZ_DOUBT);
 	return file;
 }

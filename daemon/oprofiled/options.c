@@ -91,7 +91,7 @@ static bool add_event(const char *text, op_event_specs *specs, struct op_error *
 
 	OP_AUTO_FREE char *spec = concat(name, ":", rest, NULL);
 
-	return op_event_specs_parse(spec, specs, err);
+	return op_event_specs_parse(spec, true, specs, err);
 }
 
 static bool choose_events(struct source_config *source, const struct typed *typed,
@@ -99,7 +99,7 @@ static bool choose_events(struct source_config *source, const struct typed *type
 {
 	OP_CLEANUP(op_strings_free) op_strings items = { 0 };
 	op_event_specs specs = { 0 };
-	struct op_event_machine machine;
+	OP_CLEANUP(op_event_machine_free) struct op_event_machine machine = { 0 };
 	uint64_t hz = 0;
 	bool ok = !typed->frequency || op_frequency_parse(typed->frequency, &hz, err);
 
@@ -109,7 +109,7 @@ static bool choose_events(struct source_config *source, const struct typed *type
 	vec_each(item, &items)
 		ok = ok && add_event(*item, &specs, err);
 	ok = ok && op_source_parse(typed->source ?: "auto", &source->kind, err);
-	source_probe_machine(source->kind, &machine);
+	ok = ok && source_probe_machine(source->kind, &machine, err);
 	ok = ok && op_events_resolve(&machine, &specs, hz, &source->events, &cli_notifier, err);
 	vec_free(&specs);
 	return ok;

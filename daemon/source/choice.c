@@ -6,6 +6,7 @@
 #include "daemon/source/perf_source.h"
 #include "daemon/source/ptrace_source.h"
 #include "libop/base/process.h"
+#include "libop/events/access.h"
 #include "libop/oprofilefs.h"
 
 static bool uses_driver(enum op_source_kind kind)
@@ -13,11 +14,14 @@ static bool uses_driver(enum op_source_kind kind)
 	return kind == OP_SOURCE_DRIVER || (kind == OP_SOURCE_AUTO && op_driver_is_mounted());
 }
 
-void source_probe_machine(enum op_source_kind kind, struct op_event_machine *machine)
+bool source_probe_machine(enum op_source_kind kind, struct op_event_machine *machine,
+			  struct op_error *err)
 {
-	op_event_machine_probe(machine);
+	bool ok = op_event_machine_probe(machine, err);
+
 	if (kind == OP_SOURCE_PTRACE || (uses_driver(kind) && op_driver_is_timer_only()))
 		machine->has_counters = false;
+	return ok;
 }
 
 static struct source *open_driver(const struct source_config *config, struct op_error *err)
@@ -27,6 +31,10 @@ static struct source *open_driver(const struct source_config *config, struct op_
 	else if (config->target != TARGET_SYSTEM)
 		op_error_set(err, "the driver samples the whole machine; add --system-wide, or use "
 				  "--source=perf");
+	else if (!op_perf_events_fit(&config->events))
+		op_error_set(
+			err,
+			"the driver cannot share counters among so many events; use --source=perf");
 	else if (!op_driver_is_mounted())
 		op_error_set(err, "the driver is not mounted at " OP_DRIVER_DIR
 				  "; run opcontrol --init, or use --source=perf");

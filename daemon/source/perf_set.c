@@ -8,8 +8,12 @@
 
 #include "libop/events/access.h"
 
+#define TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+
 struct reading {
 	uint64_t count;
+	uint64_t enabled_ns;
+	uint64_t running_ns;
 	uint64_t lost;
 };
 
@@ -69,13 +73,18 @@ static int open_event(struct perf_set *set, struct perf_event_attr attr, pid_t t
 {
 	attr.use_clockid = 1;
 	attr.clockid = CLOCK_MONOTONIC;
-	attr.read_format = set->cannot_read_losses ? 0 : PERF_FORMAT_LOST;
+	attr.read_format = TIMES | (set->cannot_read_losses ? 0 : PERF_FORMAT_LOST);
 
 	int fd = open_for(set, &attr, tid, cpu);
 
-	if (fd >= 0 || errno != EINVAL || !attr.read_format)
+	/* What a CPU can do precisely is learnt only by asking. */
+	while (fd < 0 && attr.precise_ip) {
+		attr.precise_ip--;
+		fd = open_for(set, &attr, tid, cpu);
+	}
+	if (fd >= 0 || errno != EINVAL || set->cannot_read_losses)
 		return fd;
-	attr.read_format = 0;
+	attr.read_format = TIMES;
 	fd = open_for(set, &attr, tid, cpu);
 	set->cannot_read_losses = fd >= 0;
 	return fd;
@@ -133,6 +142,22 @@ uint64_t perf_set_count(const struct perf_set *set, uint32_t tag)
 	vec_each(member, &set->members)
 		total += member->tag == tag ? read_member(member).count : 0;
 	return total;
+}
+
+struct op_event_times perf_set_times(const struct perf_set *set, uint32_t tag, bool by_task)
+{
+	struct op_event_times times = { 0 };
+
+	vec_each(member, &set->members) {
+		struct reading reading =
+			member->tag == tag ? read_member(member) : (struct reading){ 0 };
+
+		times.enabled_ns += reading.enabled_ns;
+		times.running_ns += reading.running_ns;
+	}
+	/* A task's event on one CPU counts as enabled while the task runs on any. */
+	times.enabled_ns /= by_task ? OP_MAX(set->rings.count, 1) : 1;
+	return times;
 }
 
 uint64_t perf_set_new_losses(struct perf_set *set, bool ask)

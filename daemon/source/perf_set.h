@@ -7,6 +7,7 @@
 #include "daemon/source/perf_ring.h"
 #include "libop/base/error.h"
 #include "libop/cpu.h"
+#include "libop/events/event.h"
 #include "libop/events/hybrid.h"
 
 struct perf_member {
@@ -48,6 +49,8 @@ const struct perf_member *perf_set_member(const struct perf_set *set, uint64_t i
 
 /* The sum of the counters with this tag. */
 uint64_t perf_set_count(const struct perf_set *set, uint32_t tag);
+
+struct op_event_times perf_set_times(const struct perf_set *set, uint32_t tag, bool by_task);
 
 /*
  * The kernel reports a loss only along with the next record that fits, and there may be none. So

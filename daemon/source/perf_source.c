@@ -18,6 +18,7 @@
 /* With the chain and the registers, it must fit the 16 bits of a record's size. */
 #define MAX_COPY_BYTES (60 * 1024)
 #define MAX_CHAIN_FRAMES 400
+#define ZERO_SKID 2
 
 /* A process that starts threads faster than we attach to them would keep us for ever. */
 #define MAX_ATTACH_PASSES 20
@@ -32,38 +33,6 @@ struct perf_source {
 	struct cpu_watch cpus;
 	bool is_broken; /* the events could not be opened again */
 };
-
-/* Where only user mode is permitted, samples that alone. */
-static bool narrow_modes(struct source_config *config, const struct op_notifier *notifier,
-			 struct op_error *err)
-{
-	int errnum = op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false);
-	pid_t tid = config->target == TARGET_SYSTEM || config->cgroup ? -1 : 0;
-	bool narrowed = false;
-
-	if (errnum) {
-		op_perf_explain(errnum, config->events.items[0].name, tid, err);
-		return false;
-	}
-	if (tid < 0 || !op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, true))
-		return true;
-	vec_each(event, &config->events) {
-		if (!event->user)
-			return op_fail(
-				err,
-				"event %s: no permission to sample the kernel, since "
-				"kernel.perf_event_paranoid is %d; run as root, or set it to 1",
-				event->name, op_perf_paranoid_level());
-		narrowed |= event->kernel;
-		event->kernel = false;
-	}
-	if (narrowed)
-		op_notify(notifier,
-			  "sampling user mode only, since kernel.perf_event_paranoid is %d; "
-			  "root sees the kernel too",
-			  op_perf_paranoid_level());
-	return true;
-}
 
 static void choose_stack_layout(struct perf_source *perf, const struct op_notifier *notifier)
 {
@@ -95,6 +64,33 @@ static void ask_for_stacks(const struct perf_source *perf, struct perf_event_att
 	}
 }
 
+static bool add_event(struct perf_source *perf, uint32_t position, pid_t tid, bool from_exec)
+{
+	const struct source_config *config = perf->config;
+	const struct op_event *event = &config->events.items[position];
+	struct perf_event_attr attr = op_perf_attr_of(event);
+	bool missed_cores = perf->samples.misses_cores;
+
+	attr.sample_period = event->count;
+	attr.sample_type = PERF_SAMPLE_FIELDS | (config->wants_cgroups ? PERF_SAMPLE_CGROUP : 0);
+	/* A copy inherited while it is being enabled could stay disabled. */
+	attr.disabled = from_exec || config->target == TARGET_SYSTEM;
+	attr.enable_on_exec = from_exec;
+	attr.inherit = tid >= 0;
+	attr.precise_ip = event->type == PERF_TYPE_SOFTWARE ? 0 : ZERO_SKID;
+	ask_for_stacks(perf, &attr);
+
+	bool added = perf_set_add(&perf->samples, attr, tid, position);
+
+	if (!added || !event->twin_type)
+		return added;
+	attr.type = event->twin_type;
+	attr.config = event->twin_config;
+	added = perf_set_add(&perf->samples, attr, tid, position);
+	perf->samples.misses_cores = missed_cores;
+	return added;
+}
+
 static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
 {
 	const struct source_config *config = perf->config;
@@ -102,31 +98,16 @@ static bool attach(struct perf_source *perf, pid_t tid, struct op_error *err)
 
 	for (uint32_t i = 0; i < config->events.count; i++) {
 		const struct op_event *event = &config->events.items[i];
-		struct perf_event_attr attr = {
-			.type = event->type,
-			.config = event->config,
-			.config1 = event->config1,
-			.sample_period = event->count,
-			.sample_type = PERF_SAMPLE_FIELDS |
-				       (config->wants_cgroups ? PERF_SAMPLE_CGROUP : 0),
-			/* A copy inherited while it is being enabled could stay disabled. */
-			.disabled = from_exec || config->target == TARGET_SYSTEM,
-			.enable_on_exec = from_exec,
-			.inherit = tid >= 0,
-			.exclude_kernel = !event->kernel,
-			.exclude_user = !event->user,
-		};
 
-		ask_for_stacks(perf, &attr);
-		if (!perf_set_add(&perf->samples, attr, tid, i)) {
-			if (config->cgroup && errno == ENOENT && event->type == PERF_TYPE_SOFTWARE)
-				return op_fail(err,
-					       "cgroup %s: it has gone, or the perf_event "
-					       "controller is mounted as version 1; unmount that",
-					       config->cgroup);
-			op_perf_explain(errno, event->name, tid, err);
-			return false;
-		}
+		if (add_event(perf, i, tid, from_exec))
+			continue;
+		if (config->cgroup && errno == ENOENT && event->type == PERF_TYPE_SOFTWARE)
+			return op_fail(err,
+				       "cgroup %s: it has gone, or the perf_event controller is "
+				       "mounted as version 1; unmount that",
+				       config->cgroup);
+		op_perf_explain(errno, event->name, tid, err);
+		return false;
 	}
 	if (sideband_follow(&perf->sideband, tid, from_exec))
 		return true;
@@ -273,6 +254,17 @@ static uint64_t perf_occurrences(const struct source *source, uint32_t event)
 	return perf_set_count(&((const struct perf_source *)source)->samples, event);
 }
 
+static struct op_event_times perf_times(const struct source *source, uint32_t event)
+{
+	const struct perf_source *perf = (const struct perf_source *)source;
+	const struct source_config *config = perf->config;
+
+	if (perf->samples.misses_cores || config->events.items[event].type == PERF_TYPE_SOFTWARE)
+		return (struct op_event_times){ 0 };
+	return perf_set_times(&perf->samples, event,
+			      config->target != TARGET_SYSTEM && !config->cgroup);
+}
+
 static void perf_close(struct source *source)
 {
 	struct perf_source *perf = (struct perf_source *)source;
@@ -290,6 +282,7 @@ struct source *perf_source_open(struct source_config *config, const struct op_no
 					       .enable = perf_enable,
 					       .drain = perf_drain,
 					       .occurrences = perf_occurrences,
+					       .times = perf_times,
 					       .close = perf_close };
 	struct perf_source *perf = XCNEW(struct perf_source);
 
@@ -300,7 +293,10 @@ struct source *perf_source_open(struct source_config *config, const struct op_no
 		op_cgroups_prepare();
 	if (config->target == TARGET_SYSTEM)
 		cpu_watch_changed(&perf->cpus);
-	if (narrow_modes(config, notifier, err) && open_all(perf, notifier, err)) {
+	if (op_perf_narrow_modes(&config->events,
+				 config->target == TARGET_SYSTEM || config->cgroup ? -1 : 0,
+				 notifier, err) &&
+	    open_all(perf, notifier, err)) {
 		if (perf->samples.misses_cores)
 			op_notify(notifier,
 				  "an event exists on only one kind of this CPU's cores, so work "

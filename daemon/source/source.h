@@ -60,6 +60,8 @@ struct source_ops {
 
 	/* How often an event occurred, sampled or not. */
 	uint64_t (*occurrences)(const struct source *source, uint32_t event);
+	struct op_event_times (*times)(const struct source *source, uint32_t event);
+
 	/* For a source with statistics of its own: more samples fell in no mapping. */
 	void (*note_unplaced)(struct source *source, uint64_t count);
 	void (*copy_stats)(const struct db_dir *dir);

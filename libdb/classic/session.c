@@ -26,6 +26,7 @@ struct session {
 	VEC(struct db_image_key) known;
 	struct op_index known_index;
 	struct db_run run;
+	struct op_event_table event_table;
 };
 
 bool db_is_classic_session(int session_fd)
@@ -137,17 +138,17 @@ static uint32_t add_image(struct session *session, const struct db_image_key *ke
 	return db_data_add_image(session->data, &known, known.classic_time - 1);
 }
 
-/* The files hold no description; these are the words that reports have always had. */
-static const char *describe(const char *name, const char *cpu)
+/* The files hold no description. The first two are the words that reports have always had. */
+static const char *describe(const struct op_event_table *table, const char *name, const char *cpu)
 {
-	const char *spelling;
-	const struct op_generic_event *generic = op_generic_event_find(name, &spelling);
+	const struct op_entry *known = op_generic_find_any(table, name)
+					       ?: op_event_table_find(table, OP_ENTRY_EVENT, name);
 
 	if (op_skip_prefix(cpu, "x86-64/") && !strcmp(name, "CPU_CLK_UNHALTED"))
 		return "CPU Clocks not Halted";
 	if (!strcmp(name, "DATA_CACHE_ACCESSES"))
 		return "Data Cache Accesses";
-	return generic ? generic->description : "no description";
+	return known ? known->text : "no description";
 }
 
 static uint32_t add_event(struct session *session, const struct sample_file *entry)
@@ -162,7 +163,8 @@ static uint32_t add_event(struct session *session, const struct sample_file *ent
 
 	snprintf(event.name, sizeof(event.name), "%s", entry->path.event);
 	snprintf(event.description, sizeof(event.description), "%s",
-		 describe(event.name, db_classic_cpu(header->version, header->cpu_type).name));
+		 describe(&session->event_table, event.name,
+			  db_classic_cpu(header->version, header->cpu_type).name));
 	snprintf(event.mask_text, sizeof(event.mask_text), "%s",
 		 event.unit_mask ? "no description" : OP_NO_MASK_TEXT);
 	return db_data_add_event(session->data, &event);
@@ -228,6 +230,10 @@ void db_classic_read(const char *path, struct db_data *data, const struct op_not
 {
 	struct session session = { path, notifier, data };
 
+	struct op_error err;
+
+	if (!op_event_table_load(&session.event_table, &err))
+		op_notify(notifier, "warning: %s", err.text);
 	load_files(&session);
 	learn_images(&session);
 	vec_each(entry, &session.files)
@@ -240,5 +246,6 @@ void db_classic_read(const char *path, struct db_data *data, const struct op_not
 	}
 	vec_free(&session.files);
 	vec_free(&session.known);
+	op_event_table_free(&session.event_table);
 	op_index_free(&session.known_index);
 }

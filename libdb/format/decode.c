@@ -6,6 +6,20 @@
 #define MAX_RUNS 100000
 #define MAX_EVENTS 10000
 
+static void take_text(struct db_cursor *in, char *buffer, size_t size)
+{
+	if ((size_t)snprintf(buffer, size, "%s", db_take_string(in)) >= size)
+		db_cursor_fail(in);
+}
+
+static void take_sharing(struct db_cursor *in, struct db_sharing *sharing)
+{
+	take_text(in, sharing->name, sizeof(sharing->name));
+	sharing->count = db_take_number(in);
+	sharing->unit_mask = db_take_number(in);
+	sharing->missed_ppm = db_take_index(in, DB_PPM + 1);
+}
+
 static void take_run(struct db_cursor *in, struct db_data *data)
 {
 	struct db_run *run = vec_push(&data->runs, (struct db_run){ 0 });
@@ -27,14 +41,10 @@ static void take_run(struct db_cursor *in, struct db_data *data)
 	run->complete_stacks = db_take_number(in);
 	for (size_t i = 0, count = db_take_index(in, DB_LOSS_COUNT + 1); i < count; i++)
 		run->lost[i] = db_take_number(in);
+	for (size_t left = db_take_index(in, OP_MAX_EVENTS + 1); left; left--)
+		take_sharing(in, vec_push(&run->sharings, (struct db_sharing){ 0 }));
 	for (size_t left = db_take_length(in); left && !in->bad; left--)
 		vec_push(&run->notes, xstrdup(db_take_string(in)));
-}
-
-static void take_text(struct db_cursor *in, char *buffer, size_t size)
-{
-	if ((size_t)snprintf(buffer, size, "%s", db_take_string(in)) >= size)
-		db_cursor_fail(in);
 }
 
 static void take_event(struct db_cursor *in, struct db_data *data)

@@ -21,6 +21,13 @@ static void put_run(op_bytes *out, const struct db_run *run)
 	db_put_number(out, DB_LOSS_COUNT);
 	for (size_t i = 0; i < DB_LOSS_COUNT; i++)
 		db_put_number(out, run->lost[i]);
+	db_put_number(out, run->sharings.count);
+	vec_each(sharing, &run->sharings) {
+		db_put_string(out, sharing->name);
+		db_put_number(out, sharing->count);
+		db_put_number(out, sharing->unit_mask);
+		db_put_number(out, sharing->missed_ppm);
+	}
 	db_put_number(out, run->notes.count);
 	vec_each(note, &run->notes)
 		db_put_string(out, *note);

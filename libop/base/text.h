@@ -8,6 +8,8 @@
 #include "libop/base/error.h"
 #include "libop/base/vec.h"
 
+#define OP_UTF8_MARK "\xef\xbb\xbf"
+
 /* The caller frees the result. libiberty's own pair crashes on "%zu". */
 char *op_format(const char *format, ...) OP_PRINTF(1);
 char *op_vformat(const char *format, va_list args) __attribute__((format(printf, 1, 0)));

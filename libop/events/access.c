@@ -9,7 +9,6 @@
 #include "libop/base/file.h"
 
 #define SYSCTL_DIR "/proc/sys/kernel/"
-#define DEVICE_DIR "/sys/bus/event_source/devices/"
 
 int op_perf_open(struct perf_event_attr *attr, pid_t tid, int cpu)
 {
@@ -41,7 +40,7 @@ int op_perf_probe(uint32_t type, uint64_t config, bool kernel)
 static bool lists_core_pmu(void)
 {
 	glob_t found;
-	bool listed = !glob(DEVICE_DIR "{cpu,cpu_core,armv[678]*}", GLOB_BRACE, NULL, &found);
+	bool listed = !glob(OP_CORE_PMUS, GLOB_BRACE, NULL, &found);
 
 	globfree(&found);
 	return listed;
@@ -146,4 +145,62 @@ void op_perf_explain(int errnum, const char *event_name, pid_t tid, struct op_er
 		op_error_set(err, "event %s: perf_event_open: %s", event_name, strerror(errnum));
 	}
 	err->errnum = errnum;
+}
+
+bool op_perf_narrow_modes(op_events *events, pid_t tid, const struct op_notifier *notifier,
+			  struct op_error *err)
+{
+	int errnum = op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false);
+	bool narrowed = false;
+
+	if (errnum) {
+		op_perf_explain(errnum, events->items[0].name, tid, err);
+		return false;
+	}
+	if (tid < 0 || !op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, true))
+		return true;
+	vec_each(event, events) {
+		if (!event->user)
+			return op_fail(
+				err,
+				"event %s: no permission to sample the kernel, since "
+				"kernel.perf_event_paranoid is %d; run as root, or set it to 1",
+				event->name, op_perf_paranoid_level());
+		narrowed |= event->kernel;
+		event->kernel = false;
+	}
+	if (narrowed)
+		op_notify(notifier,
+			  "measuring user mode only, since kernel.perf_event_paranoid is %d; "
+			  "root sees the kernel too",
+			  op_perf_paranoid_level());
+	return true;
+}
+
+/* The kernel refuses a member that its group has no counter for. */
+bool op_perf_events_fit(const op_events *events)
+{
+	VEC(int) fds = { 0 };
+	bool fit = true;
+
+	vec_each(event, events) {
+		struct perf_event_attr attr = op_perf_attr_of(event);
+
+		if (event->type == PERF_TYPE_SOFTWARE)
+			continue;
+		attr.size = sizeof(attr);
+		attr.disabled = !fds.count;
+
+		int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1,
+				      fds.count ? fds.items[0] : -1, PERF_FLAG_FD_CLOEXEC);
+
+		if (fd >= 0)
+			vec_push(&fds, fd);
+		else
+			fit &= !fds.count || errno != EINVAL;
+	}
+	vec_each(fd, &fds)
+		close(*fd);
+	vec_free(&fds);
+	return fit;
 }

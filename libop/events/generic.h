@@ -1,26 +1,26 @@
-/* The events that the kernel offers under the same number on every CPU, and their names. */
-#ifndef OP_EVENT_GENERIC_H
-#define OP_EVENT_GENERIC_H
+/* The portable events: those of the table that belong to no CPU's set. */
+#ifndef OP_EVENTS_GENERIC_H
+#define OP_EVENTS_GENERIC_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "libop/events/event.h"
+#include "libop/events/table.h"
 
-#define OP_TIMER_NAME "TIMER"
-#define OP_CYCLES_NAME "CPU_CYCLES"
+#define OP_USUAL_MIN_COUNT 500
+#define OP_USUAL_COUNT 100003
 
-struct op_generic_event {
-	const char *names[7]; /* ours first, then OProfile's and perf's; NULL ends them */
-	const char *description;
-	uint32_t type;
-	uint64_t config;
-	uint64_t min_count;
-	uint64_t default_count; /* 0: it follows from the sampling rate */
-};
+static inline bool op_entry_is_generic(const struct op_entry *entry)
+{
+	return entry->kind == OP_ENTRY_EVENT && !*op_entry_value(entry, "set");
+}
 
-const struct op_generic_event *op_generic_events(size_t *count);
+/* By any of its spellings, but not by an old name; or NULL. */
+const struct op_entry *op_generic_find(const struct op_event_table *table, const char *name);
 
-/* Case, and "-" against "_", do not matter. `spelling` gets the table's form of the name. */
-const struct op_generic_event *op_generic_event_find(const char *name, const char **spelling);
+/* By an old name too. */
+const struct op_entry *op_generic_find_any(const struct op_event_table *table, const char *name);
+
+/* Fills in all but the count and the modes. The event goes by the spelling of `name` that the table
+ * has. */
+void op_generic_use(const struct op_entry *entry, const char *name, struct op_event *event);
 
 #endif

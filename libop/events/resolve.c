@@ -8,6 +8,7 @@
 #include "libop/cpu.h"
 #include "libop/events/access.h"
 #include "libop/events/generic.h"
+#include "libop/events/lookup.h"
 #include "libop/events/native.h"
 
 /* Old scripts ask for a sample every 100,000 cycles, which as a timer would swamp a guest. */
@@ -23,14 +24,6 @@ struct resolver {
 	const struct op_notifier *notifier;
 };
 
-void op_event_machine_probe(struct op_event_machine *machine)
-{
-	struct op_cpu cpu;
-
-	op_cpu_describe(&cpu);
-	*machine = (struct op_event_machine){ op_perf_has_counters(), cpu.khz, op_perf_max_rate() };
-}
-
 bool op_frequency_parse(const char *text, uint64_t *hz, struct op_error *err)
 {
 	if (!op_parse_u64(text, 10, hz) || !*hz || *hz > OP_MAX_HZ)
@@ -39,17 +32,6 @@ bool op_frequency_parse(const char *text, uint64_t *hz, struct op_error *err)
 			"frequency \"%s\": give samples a second, as a whole number from 1 to %d",
 			text, OP_MAX_HZ);
 	return true;
-}
-
-bool op_event_is_clock(const struct op_event *event)
-{
-	return event->type == PERF_TYPE_SOFTWARE && (event->config == PERF_COUNT_SW_CPU_CLOCK ||
-						     event->config == PERF_COUNT_SW_TASK_CLOCK);
-}
-
-bool op_event_is_cycles(const struct op_event *event)
-{
-	return event->type == PERF_TYPE_HARDWARE && event->config == PERF_COUNT_HW_CPU_CYCLES;
 }
 
 char *op_event_format(const struct op_event *event)
@@ -68,9 +50,9 @@ static uint64_t events_per_second(const struct resolver *resolver, const struct 
 	return op_event_is_cycles(event) ? khz * 1000 : 0;
 }
 
-static void settle_count(struct resolver *resolver, struct op_event *event, uint64_t min_count,
-			 uint64_t default_count)
+static void settle_count(struct resolver *resolver, struct op_event *event)
 {
+	uint64_t min_count = event->min_count;
 	uint64_t per_second = events_per_second(resolver, event);
 	uint64_t max_rate = resolver->machine->max_rate;
 	uint64_t kernel_min = (per_second + max_rate - 1) / max_rate;
@@ -81,7 +63,7 @@ static void settle_count(struct resolver *resolver, struct op_event *event, uint
 		event->has_default_rate = !resolver->hz;
 		resolver->hz_applied = true;
 	} else if (!event->count) {
-		event->count = default_count;
+		event->count = event->default_count;
 	}
 	event->rate =
 		(per_second + OP_MAX(event->count, lowest) / 2) / OP_MAX(event->count, lowest);
@@ -101,23 +83,19 @@ static void settle_count(struct resolver *resolver, struct op_event *event, uint
 	event->count = lowest;
 }
 
-static void use_generic(const struct op_generic_event *generic, const char *name,
-			struct op_event *event)
-{
-	snprintf(event->name, sizeof(event->name), "%s", name);
-	snprintf(event->description, sizeof(event->description), "%s", generic->description);
-	snprintf(event->mask_text, sizeof(event->mask_text), OP_NO_MASK_TEXT);
-	event->type = generic->type;
-	event->config = generic->config;
-}
-
 static void use_timer(struct resolver *resolver, struct op_event *event)
 {
-	const char *name;
-	const struct op_generic_event *timer = op_generic_event_find(OP_TIMER_NAME, &name);
+	op_generic_use(op_generic_find(&resolver->machine->table, OP_TIMER_NAME), "", event);
+	settle_count(resolver, event);
+}
 
-	use_generic(timer, name, event);
-	settle_count(resolver, event, timer->min_count, 0);
+static void announce_timer(const struct resolver *resolver, const struct op_event *event)
+{
+	OP_AUTO_FREE char *rate = op_format(", at %.0f Hz", 1 / op_seconds(event->count));
+
+	op_notify(resolver->notifier, "no hardware counters can be used here: %s%s%s",
+		  *event->replaced_name ? "the timer stands in for " : "using the timer",
+		  event->replaced_name, resolver->machine->only_counts ? ", in nanoseconds" : rate);
 }
 
 static void stand_in_for_cycles(struct resolver *resolver, struct op_event *event)
@@ -130,83 +108,41 @@ static void stand_in_for_cycles(struct resolver *resolver, struct op_event *even
 	if (event->count)
 		event->count = OP_MAX((uint64_t)period_ns, STAND_IN_MIN_NS);
 	use_timer(resolver, event);
-	op_notify(resolver->notifier,
-		  "no hardware counters can be used here: the timer stands in for %s, at %.0f Hz",
-		  event->replaced_name, 1 / op_seconds(event->count));
+	announce_timer(resolver, event);
 }
 
 static void resolve_default(struct resolver *resolver, struct op_event *event)
 {
-	const char *name;
-	const struct op_generic_event *cycles = op_generic_event_find(OP_CYCLES_NAME, &name);
+	const struct op_entry *cycles = op_generic_find(&resolver->machine->table, OP_CYCLES_NAME);
 
-	if (resolver->machine->has_counters) {
-		use_generic(cycles, name, event);
-		settle_count(resolver, event, cycles->min_count, 0);
-		return;
+	if (resolver->machine->has_counters && cycles) {
+		op_generic_use(cycles, "", event);
+		settle_count(resolver, event);
+	} else {
+		use_timer(resolver, event);
+		announce_timer(resolver, event);
 	}
-	use_timer(resolver, event);
-	op_notify(resolver->notifier,
-		  "no hardware counters can be used here: using the timer, at %.0f Hz",
-		  1 / op_seconds(event->count));
-}
-
-static bool resolve_native(struct resolver *resolver, const struct op_event_spec *spec,
-			   struct op_event *event, struct op_error *err)
-{
-	OP_CLEANUP(op_native_events_free) op_native_events natives = { 0 };
-
-	if (!resolver->machine->has_counters)
-		return op_fail(err,
-			       "event %s: not a software event, and this machine has no hardware "
-			       "counters; ophelp lists the events it has",
-			       spec->name);
-	op_native_events_load(&natives);
-
-	const struct op_native_event *native = op_native_event_find(&natives, spec->name);
-
-	if (!native && *event->name)
-		return op_fail(err, "event %s has no unit mask %s; use 0", event->name, spec->mask);
-	if (!native)
-		return op_fail(err, "event %s: unknown on this CPU; ophelp lists the events it has",
-			       spec->name);
-	if (!op_native_event_encode(native, spec->mask, event, err))
-		return false;
-	settle_count(resolver, event, OP_NATIVE_MIN_COUNT, OP_NATIVE_DEFAULT_COUNT);
-	return true;
 }
 
 static bool resolve(struct resolver *resolver, const struct op_event_spec *spec,
 		    struct op_event *event, struct op_error *err)
 {
-	const char *name;
-	const struct op_generic_event *generic = op_generic_event_find(spec->name, &name);
-	uint64_t mask;
-	bool has_mask = !op_parse_u64(spec->mask, 0, &mask) || mask;
-	bool has_counters = resolver->machine->has_counters;
+	bool is_default = !strcasecmp(spec->name, "default");
 
-	*event = (struct op_event){ .count = spec->count,
-				    .kernel = spec->kernel,
-				    .user = spec->user };
-	if (!strcasecmp(spec->name, "default")) {
+	*event = (struct op_event){ 0 };
+	if (!is_default && !op_event_look_up(resolver->machine, spec, event, err))
+		return false;
+	event->count = spec->count;
+	event->kernel = spec->kernel;
+	event->user = spec->user;
+	if (is_default)
 		resolve_default(resolver, event);
-		return true;
-	}
-	if (!generic)
-		return resolve_native(resolver, spec, event, err);
-	use_generic(generic, name, event);
-	if (op_event_is_cycles(event) && !has_counters) {
+	else if (op_event_is_cycles(event) && !resolver->machine->has_counters)
 		stand_in_for_cycles(resolver, event);
-		return true;
-	}
-	if (generic->type != PERF_TYPE_SOFTWARE && (has_mask || !has_counters))
-		return resolve_native(resolver, spec, event, err);
-	if (has_mask)
-		return op_fail(err, "event %s has no unit mask %s; use 0", name, spec->mask);
-	if (op_event_is_clock(event) && generic->config == PERF_COUNT_SW_CPU_CLOCK)
+	else if (op_event_is_clock(event) && event->config == PERF_COUNT_SW_CPU_CLOCK)
 		use_timer(resolver, event);
 	else
-		settle_count(resolver, event, generic->min_count, generic->default_count);
+		settle_count(resolver, event);
 	return true;
 }
 
@@ -215,14 +151,16 @@ static int compare_events(const void *left, const void *right)
 	const struct op_event *a = left, *b = right;
 
 	return strcmp(a->name, b->name) ?: OP_COMPARE(a->count, b->count) ?:
-	       OP_COMPARE(a->unit_mask, b->unit_mask) ?: OP_COMPARE(a->config, b->config);
+	       OP_COMPARE(a->unit_mask, b->unit_mask) ?: OP_COMPARE(a->config, b->config) ?: OP_COMPARE(a->config1, b->config1);
 }
 
 /* Events that differ only in mode share a column in reports, so they become one. */
-static void add_once(op_events *events, const struct op_event *event)
+static void add_once(op_events *events, const struct op_event *event, bool keeps_modes_apart)
 {
 	vec_each(known, events) {
-		if (!compare_events(known, event)) {
+		if (!compare_events(known, event) &&
+		    (!keeps_modes_apart ||
+		     (known->kernel == event->kernel && known->user == event->user))) {
 			known->kernel |= event->kernel;
 			known->user |= event->user;
 			return;
@@ -245,7 +183,7 @@ bool op_events_resolve(const struct op_event_machine *machine, const op_event_sp
 	vec_each(spec, specs) {
 		if (!resolve(&resolver, spec, &event, err))
 			return false;
-		add_once(events, &event);
+		add_once(events, &event, machine->only_counts);
 		if (events->count > OP_MAX_EVENTS)
 			return op_fail(err, "too many events: at most %d can be sampled at once",
 				       OP_MAX_EVENTS);

@@ -3,19 +3,11 @@
 #define OP_EVENT_RESOLVE_H
 
 #include "libop/events/event.h"
+#include "libop/events/machine.h"
 
 /* Prime, so that sampling does not fall into step with the scheduler's tick. */
 #define OP_DEFAULT_HZ 997
 #define OP_MAX_HZ 1000000
-
-/* Apart from the probing, so that tests can describe any machine. */
-struct op_event_machine {
-	bool has_counters;
-	uint64_t cpu_khz; /* 0: not known */
-	uint64_t max_rate;
-};
-
-void op_event_machine_probe(struct op_event_machine *machine);
 
 bool op_frequency_parse(const char *text, uint64_t *hz, struct op_error *err);
 
@@ -26,10 +18,6 @@ bool op_frequency_parse(const char *text, uint64_t *hz, struct op_error *err);
 bool op_events_resolve(const struct op_event_machine *machine, const op_event_specs *specs,
 		       uint64_t hz, op_events *events, const struct op_notifier *notifier,
 		       struct op_error *err);
-
-/* Whether the count is in nanoseconds. */
-bool op_event_is_clock(const struct op_event *event);
-bool op_event_is_cycles(const struct op_event *event);
 
 /* NAME:COUNT:MASK:KERNEL:USER, for the caller to free. */
 char *op_event_format(const struct op_event *event);

@@ -16,14 +16,17 @@ struct op_event_spec {
 	char mask[OP_EVENT_NAME_SIZE]; /* a number or a name; "0" is the default */
 	bool kernel;
 	bool user;
+	bool has_mask; /* in the text */
+	bool has_modes;
 };
 
 typedef VEC(struct op_event_spec) op_event_specs;
 
 bool op_event_spec_parse(const char *text, struct op_event_spec *spec, struct op_error *err);
 
-/* Appends the events of a comma list. */
-bool op_event_specs_parse(const char *list, op_event_specs *specs, struct op_error *err);
+/* Appends the events of a comma list. Those of ocount have no COUNT field. */
+bool op_event_specs_parse(const char *list, bool have_counts, op_event_specs *specs,
+			  struct op_error *err);
 
 /* All five fields. The caller frees the text. */
 char *op_event_spec_format(const struct op_event_spec *spec);

@@ -11,7 +11,6 @@
 
 #define MAX_FILE_BYTES ((size_t)1 << 20)
 #define EVENT_KEY "CHOSEN_EVENTS_"
-#define UTF8_MARK "\xef\xbb\xbf"
 
 void op_daemonrc_free(struct op_daemonrc *settings)
 {
@@ -187,7 +186,7 @@ bool op_daemonrc_parse(struct op_daemonrc *settings, char *text, const char *pat
 		       struct op_error *err)
 {
 	const char *separators = strchr(text, '\n') ? "\n" : "\r";
-	char *rest = text + (op_skip_prefix(text, UTF8_MARK) ? strlen(UTF8_MARK) : 0);
+	char *rest = text + (op_skip_prefix(text, OP_UTF8_MARK) ? strlen(OP_UTF8_MARK) : 0);
 
 	for (size_t number = 1; rest; number++) {
 		if (!parse_line(settings, strsep(&rest, separators), err))

@@ -144,7 +144,8 @@ static void put_sample(void *context, const struct pp_stack *stack)
 		db_put_number(&writer->inner, stack->frames[i] + 1);
 	put_message(&writer->message, 1, &writer->inner);
 	put_number(&writer->message, 2, stack->count);
-	put_number(&writer->message, 2, stack->count * writer->stacks->event->count);
+	put_number(&writer->message, 2,
+		   (uint64_t)((double)stack->count * op_event_weight(writer->stacks->event)));
 	put_number(&writer->inner, 1, writer->application_key);
 	put_number(&writer->inner, 2, writer->application_names[stack->application]);
 	put_message(&writer->message, 3, &writer->inner);

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 
 #include "libop/base/clock.h"
-#include "libpp/export/escape.h"
+#include "libop/base/escape.h"
 
 static void put_member(FILE *file, const char *name, const char *text)
 {
 	fprintf(file, "\"%s\": ", name);
-	pp_put_json(file, text);
+	op_put_json(file, text);
 	fputs(", ", file);
 }
 
@@ -50,7 +50,7 @@ void pp_records_begin(struct pp_records *records, const char *view, const char *
 	fputs("],\n\"warnings\": [", file);
 	vec_each(warning, warnings) {
 		fputs(warning == warnings->items ? "" : ", ", file);
-		pp_put_json(file, *warning);
+		op_put_json(file, *warning);
 	}
 	fputs("],\n\"rows\": [", file);
 }
@@ -103,7 +103,7 @@ void pp_record_text(struct pp_records *records, const char *text)
 {
 	begin_field(records);
 	if (text)
-		(records->is_json ? pp_put_json : put_csv)(records->file, text);
+		(records->is_json ? op_put_json : put_csv)(records->file, text);
 	else if (records->is_json)
 		fputs("null", records->file);
 	end_field(records);

@@ -1,6 +1,7 @@
 #include "libpp/export/report_records.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "libpp/model/difference.h"
 
@@ -160,4 +161,30 @@ void pp_export_comparison(struct pp_record_view *view, const struct pp_compariso
 	}
 	put_compared(view, &comparison->total, comparison->event->name);
 	pp_records_end(&view->records);
+}
+
+void pp_export_metrics(struct pp_record_view *view, const struct pp_metrics *metrics)
+{
+	static const char *const measured[] = { "kind",	  "image", "symbol",  "samples",
+						"metric", "value", "reading", NULL };
+	struct pp_records *out = &view->records;
+
+	pp_records_begin(out, "metrics", measured, view->profile, view->warnings);
+	vec_each(row, &metrics->rows) {
+		for (size_t i = 0; i < metrics->chosen.list.count; i++) {
+			pp_record_text(out, row->row ? "symbol" : "total");
+			pp_record_text(out,
+				       row->row ? view->profile->images.items[row->row->image].name
+						: NULL);
+			pp_record_text(out, row->row ? row->row->name : NULL);
+			pp_record_number(out, row->samples, true);
+			pp_record_text(out, metrics->chosen.list.items[i].entry->name);
+			if (isnan(row->values[i]))
+				pp_record_text(out, NULL);
+			else
+				pp_record_real(out, row->values[i]);
+			pp_record_text(out, *row->reading ? row->reading : NULL);
+		}
+	}
+	pp_records_end(out);
 }

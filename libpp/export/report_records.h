@@ -5,6 +5,7 @@
 
 #include "libpp/export/records.h"
 #include "libpp/model/comparison.h"
+#include "libpp/model/metrics.h"
 #include "libpp/model/slices.h"
 
 struct pp_record_view {
@@ -18,5 +19,7 @@ void pp_export_summary(struct pp_record_view *view, const struct pp_summary *sum
 void pp_export_symbols(struct pp_record_view *view, const struct pp_symbols *symbols);
 void pp_export_slices(struct pp_record_view *view, const struct pp_slices *slices);
 void pp_export_comparison(struct pp_record_view *view, const struct pp_comparison *comparison);
+
+void pp_export_metrics(struct pp_record_view *view, const struct pp_metrics *metrics);
 
 #endif

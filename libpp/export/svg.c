@@ -4,7 +4,7 @@
 #include <libiberty/hashtab.h>
 #include <math.h>
 
-#include "libpp/export/escape.h"
+#include "libop/base/escape.h"
 
 #define WIDTH 1200
 #define MARGIN 10
@@ -53,7 +53,7 @@ static void put_label(FILE *file, const char *name, double x, double y, double w
 	OP_AUTO_FREE char *shown = xstrndup(name, length);
 
 	fprintf(file, "<text x=\"%.1f\" y=\"%.0f\">", x + 3, y + 12);
-	pp_put_xml(file, shown);
+	op_put_xml(file, shown);
 	fprintf(file, "%s</text>", name[length] ? "…" : "");
 }
 
@@ -64,7 +64,7 @@ static void put_box(FILE *file, const struct pp_tree *tree, const struct pp_node
 	double x = MARGIN + width_of(tree, node->start), width = width_of(tree, node->total);
 
 	fputs("<g><title>", file);
-	pp_put_xml(file, name);
+	op_put_xml(file, name);
 	fprintf(file, " (%" PRIu64 " sample%s, %.2f%%", node->total, op_plural(node->total),
 		pp_percent(node->total, tree->stacks->total));
 	if (change && *change >= 1)

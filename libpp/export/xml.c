@@ -1,5 +1,6 @@
 #include "libpp/export/xml.h"
 
+#include "libop/base/escape.h"
 #include "libpp/export/xml_tables.h"
 #include "libpp/model/call_graph.h"
 #include "libpp/model/difference.h"
@@ -52,7 +53,7 @@ static void find_threads(struct writer *writer)
 static void open_named(const struct writer *writer, const char *element, uint32_t image)
 {
 	fprintf(writer->xml.file, "<%s", element);
-	pp_put_xml_attribute(writer->xml.file, "name",
+	op_put_xml_attribute(writer->xml.file, "name",
 			     writer->xml.profile->images.items[image].name);
 	fputs(">\n", writer->xml.file);
 }

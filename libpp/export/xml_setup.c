@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "libop/base/escape.h"
 #include "libop/events/generic.h"
-#include "libpp/export/escape.h"
 
 struct class
 {
@@ -18,13 +18,6 @@ struct setup {
 	uint32_t cpu_limit;
 	bool has_masks;
 };
-
-void pp_put_xml_attribute(FILE *file, const char *name, const char *value)
-{
-	fprintf(file, " %s=\"", name);
-	pp_put_xml(file, value);
-	fputc('"', file);
-}
 
 static struct class class_of(struct setup *setup, const struct pp_column *column)
 {
@@ -84,8 +77,8 @@ static void put_machine(FILE *file, const struct db_data *data, uint32_t cpu_lim
 	char *processor = type;
 
 	strsep(&processor, "/");
-	pp_put_xml_attribute(file, "cputype", type);
-	pp_put_xml_attribute(file, "processor", processor ?: run ? run->cpu_model : "");
+	op_put_xml_attribute(file, "cputype", type);
+	op_put_xml_attribute(file, "processor", processor ?: run ? run->cpu_model : "");
 	if (cpu_limit)
 		fprintf(file, " separatedcpus=\"%u\"", cpu_limit);
 	fprintf(file, " mhz=\"%.2f\"", run ? (double)run->cpu_khz / 1000 : 0);
@@ -103,7 +96,7 @@ static void put_setup(FILE *file, const struct setup *setup)
 			continue;
 		}
 		fprintf(file, "<eventsetup id=\"%zu\"", id);
-		pp_put_xml_attribute(file, "eventname", column->event->name);
+		op_put_xml_attribute(file, "eventname", column->event->name);
 		fprintf(file, " unitmask=\"%" PRIu64 "\" setupcount=\"%" PRIu64 "\"/>\n",
 			column->unit_mask, column->event->count);
 	}
@@ -134,11 +127,11 @@ void pp_put_xml_head(FILE *file, const struct pp_profile *profile, const char *t
 	find_classes(&setup, &profile->selection.columns, classes);
 	fputs("<?xml version=\"1.0\" ?>\n<profile schemaversion=\"3.1\"", file);
 	put_machine(file, &profile->selection.data, setup.cpu_limit);
-	pp_put_xml_attribute(file, "title", title);
+	op_put_xml_attribute(file, "title", title);
 	fputs(">\n<options", file);
 	for (; options->name; options++) {
 		if (options->value && *options->value)
-			pp_put_xml_attribute(file, options->name, options->value);
+			op_put_xml_attribute(file, options->name, options->value);
 	}
 	fputs("/>\n", file);
 	put_setup(file, &setup);

@@ -19,6 +19,4 @@ struct pp_xml_classes {
 void pp_put_xml_head(FILE *file, const struct pp_profile *profile, const char *title,
 		     const struct pp_xml_option *options, struct pp_xml_classes *classes);
 
-void pp_put_xml_attribute(FILE *file, const char *name, const char *value);
-
 #endif

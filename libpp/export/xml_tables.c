@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "libop/base/escape.h"
 #include "libpp/symbolize/machine_code.h"
 
 void pp_xml_free(struct pp_xml *xml)
@@ -56,7 +57,7 @@ void pp_xml_put_counts(const struct pp_xml *xml, const pp_xml_scope *scope, cons
 static void put_line(FILE *file, struct pp_line line, const char *usual_file)
 {
 	if (line.file && line.file != usual_file)
-		pp_put_xml_attribute(file, "file", line.file);
+		op_put_xml_attribute(file, "file", line.file);
 	if (line.file)
 		fprintf(file, " line=\"%u\"", line.number);
 }
@@ -66,7 +67,7 @@ static void put_symbol_table(const struct pp_xml *xml)
 	fputs("<symboltable>\n", xml->file);
 	vec_each(symbol, &xml->symbols) {
 		fprintf(xml->file, "<symboldata id=\"%u\"", symbol->id);
-		pp_put_xml_attribute(xml->file, "name", symbol->row->name);
+		op_put_xml_attribute(xml->file, "name", symbol->row->name);
 		put_line(xml->file, symbol->row->symbol.line, NULL);
 		fprintf(xml->file, " startingaddr=\"%08" PRIx64 "\"/>\n", symbol->row->symbol.vma);
 	}

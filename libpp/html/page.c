@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "libop/base/clock.h"
+#include "libop/base/escape.h"
 #include "libop/events/resolve.h"
-#include "libpp/export/escape.h"
 #include "libpp/html/sources.h"
 #include "libpp/model/tree.h"
 #include "libpp/select/explain.h"
@@ -26,7 +26,7 @@ static void put_fact(FILE *file, const char *label, const char *text)
 	if (!*text)
 		return;
 	fprintf(file, "\"%s\":", label);
-	pp_put_json(file, text);
+	op_put_json(file, text);
 	fputc(',', file);
 }
 
@@ -107,7 +107,7 @@ static void put_data(FILE *file, const struct pp_stacks *stacks,
 	fputs("\"warnings\":[", file);
 	vec_each(warning, warnings) {
 		fputs(warning == warnings->items ? "" : ",", file);
-		pp_put_json(file, *warning);
+		op_put_json(file, *warning);
 	}
 	fputs("]}", file);
 }

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "libpp/export/escape.h"
+#include "libop/base/escape.h"
 
 #define CONTEXT_LINES 5
 #define MAX_LINE_BYTES 400
@@ -76,7 +76,7 @@ static void put_text_line(FILE *file, const char *text, size_t length)
 		}
 	}
 	shown[width] = '\0';
-	pp_put_json(file, shown);
+	op_put_json(file, shown);
 }
 
 /* The marks are those of one file. */
@@ -126,7 +126,7 @@ static void put_file(FILE *file, const struct pp_stacks *stacks,
 		&source, (struct pp_source_name){ first->file, newest->archive }, search, &err);
 
 	fputs("{\"file\":", file);
-	pp_put_json(file, first->file);
+	op_put_json(file, first->file);
 	fprintf(file, ",\"isNewer\":%d,\"text\":{",
 		found && built && (uint64_t)source.status.st_mtime > built);
 	if (found)

@@ -25,12 +25,6 @@ bool pp_can_compare(const struct pp_columns *old_columns, const struct pp_column
 		       a->name, a->count, b->name, b->count);
 }
 
-/* OProfile's timer has no count. */
-static double period_of(const struct op_event *event)
-{
-	return (double)OP_MAX(event->count, 1);
-}
-
 static int compare_changes(const void *left, const void *right)
 {
 	const struct pp_compared *a = left, *b = right;
@@ -42,8 +36,8 @@ static void weigh(struct pp_compared *compared, const struct op_event *old_event
 		  const struct op_event *event, double width)
 {
 	compared->change = pp_change_between(
-		(struct pp_sampled){ compared->old_samples, period_of(old_event) },
-		(struct pp_sampled){ compared->new_samples, period_of(event) }, width);
+		(struct pp_sampled){ compared->old_samples, op_event_weight(old_event) },
+		(struct pp_sampled){ compared->new_samples, op_event_weight(event) }, width);
 }
 
 void pp_compare(struct pp_comparison *comparison, const struct pp_profile *profile,
@@ -114,8 +108,8 @@ double *pp_compare_trees(const struct pp_tree *old_tree, const struct pp_tree *t
 		double before = twins[id] == OP_NO_ID
 					? 0
 					: (double)old_tree->nodes.items[twins[id]].total *
-						  period_of(old_tree->stacks->event);
-		double after = (double)node->total * period_of(tree->stacks->event);
+						  op_event_weight(old_tree->stacks->event);
+		double after = (double)node->total * op_event_weight(tree->stacks->event);
 
 		changes[id] = (after - before) / OP_MAX(after, before);
 	}

@@ -209,6 +209,17 @@ void pp_columns_build(struct pp_columns *columns, const struct db_data *data, un
 	name_columns(columns, data);
 }
 
+void pp_columns_add_event(struct pp_columns *columns, const struct op_event *event)
+{
+	struct pp_column empty = { event, event->unit_mask, DB_ALL, DB_ALL, DB_ALL, "", "" };
+
+	vec_each(column, &columns->list) {
+		if (!compare_events(column, &empty))
+			return;
+	}
+	vec_push(&columns->list, empty);
+}
+
 void pp_columns_free(struct pp_columns *columns)
 {
 	vec_free(&columns->list);

@@ -43,6 +43,9 @@ struct pp_columns {
 void pp_columns_build(struct pp_columns *columns, const struct db_data *data, unsigned int merge);
 void pp_columns_free(struct pp_columns *columns);
 
+/* An empty column, unless the event has one. The other axes must be merged. */
+void pp_columns_add_event(struct pp_columns *columns, const struct op_event *event);
+
 /* More than one axis is an error. */
 bool pp_columns_find_axis(struct pp_columns *columns, struct op_error *err);
 

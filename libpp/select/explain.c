@@ -146,3 +146,33 @@ void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, 
 			     "a plain opreport lists its images",
 			     recording);
 }
+
+/* Over all runs, by their length. */
+static double missed_share(const struct db_data *data, const struct op_event *event)
+{
+	double missed = 0, whole = 0;
+
+	vec_each(run, &data->runs) {
+		whole += (double)run->duration_ns;
+		vec_each(sharing, &run->sharings) {
+			if (!strcmp(sharing->name, event->name) && sharing->count == event->count &&
+			    sharing->unit_mask == event->unit_mask)
+				missed += (double)run->duration_ns * (double)sharing->missed_ppm /
+					  DB_PPM;
+		}
+	}
+	return missed > 0 ? OP_MIN(missed / whole, 0.999) : 0;
+}
+
+void pp_explain_sharing(struct db_data *data, const struct op_notifier *notifier)
+{
+	vec_each(event, &data->events) {
+		event->missed_share = missed_share(data, event);
+		if (event->missed_share > 0)
+			op_notify(notifier,
+				  "warning: %s:%" PRIu64
+				  " had a counter for only %.0f%% of the time; its samples are as "
+				  "taken, and --metrics, --compare and pprof scale them up",
+				  event->name, event->count, 100 * (1 - event->missed_share));
+	}
+}

@@ -220,11 +220,16 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	if (!read_sessions(selection, &chooser, options, notifier, err))
 		return false;
 	pp_explain_runs(&selection->data, notifier);
+	pp_explain_sharing(&selection->data, notifier);
 	if (!drop_unselected(&selection->data, &chooser)) {
 		pp_explain_nothing(&selection->data, spec, chooser.had_counts, err);
 		return false;
 	}
 	pp_columns_build(&selection->columns, &selection->data, options->merge);
+	vec_each(event, &selection->data.events) {
+		if (options->every_event && pp_spec_selects_event(spec, event))
+			pp_columns_add_event(&selection->columns, event);
+	}
 	if (options->row_axis != PP_AXIS_EVENT)
 		return pp_columns_make_rows(&selection->columns, options->row_axis, err);
 	return pp_columns_find_axis(&selection->columns, err) || options->any_axes;

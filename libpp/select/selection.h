@@ -14,6 +14,7 @@ struct pp_select_options {
 	unsigned int merge;
 	bool exclude_dependent;
 	bool wants_calls;      /* else stacks and arcs are left out */
+	bool every_event;      /* one without a sample gets a column too */
 	bool any_axes;	       /* columns may differ in several ways at once */
 	enum pp_axis row_axis; /* what the columns must differ by; PP_AXIS_EVENT: anything */
 	const op_strings *only_sessions; /* in place of those of the specification, or NULL */

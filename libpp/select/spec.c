@@ -122,7 +122,7 @@ bool pp_spec_parse(struct pp_spec *spec, const op_strings *words, struct op_erro
 		if (!parse_word(spec, words->items[i], err))
 			return false;
 	}
-	return true;
+	return !spec->events.count || op_event_table_load(&spec->event_table, err);
 }
 
 void pp_spec_free(struct pp_spec *spec)
@@ -135,6 +135,7 @@ void pp_spec_free(struct pp_spec *spec)
 	pp_image_patterns_free(&spec->binaries);
 	pp_image_patterns_free(&spec->excluded);
 	op_strings_free(&spec->events);
+	op_event_table_free(&spec->event_table);
 	op_strings_free(&spec->cgroups);
 	vec_free(&spec->counts);
 	vec_free(&spec->unit_masks);
@@ -169,13 +170,13 @@ static bool admits_number(const pp_numbers *numbers, uint64_t value)
 }
 
 /* The kernel's generic events go by several names. */
-static bool same_event_name(const char *typed, const char *recorded)
+static bool same_event_name(const struct op_event_table *table, const char *typed,
+			    const char *recorded)
 {
-	const char *spelling;
-	const struct op_generic_event *generic = op_generic_event_find(typed, &spelling);
+	const struct op_entry *generic = op_generic_find(table, typed);
 
-	return !strcasecmp(typed, recorded) ||
-	       (generic && generic == op_generic_event_find(recorded, &spelling));
+	return op_same_name(typed, recorded) ||
+	       (generic && generic == op_generic_find_any(table, recorded));
 }
 
 bool pp_spec_selects_event(const struct pp_spec *spec, const struct op_event *event)
@@ -183,8 +184,8 @@ bool pp_spec_selects_event(const struct pp_spec *spec, const struct op_event *ev
 	bool named = !spec->events.count;
 
 	vec_each(name, &spec->events)
-		named = named || same_event_name(*name, event->name) ||
-			same_event_name(*name, event->replaced_name);
+		named = named || same_event_name(&spec->event_table, *name, event->name) ||
+			same_event_name(&spec->event_table, *name, event->replaced_name);
 	return named && admits_number(&spec->unit_masks, event->unit_mask) &&
 	       (admits_number(&spec->counts, event->count) ||
 		(event->replaced_count && admits_number(&spec->counts, event->replaced_count)));

@@ -3,6 +3,7 @@
 #ifndef PP_SPEC_H
 #define PP_SPEC_H
 
+#include "libop/events/table.h"
 #include "libpp/select/image_pattern.h"
 
 typedef VEC(uint64_t) pp_numbers;
@@ -17,6 +18,7 @@ struct pp_spec {
 	pp_image_patterns excluded;
 	op_strings cgroups;
 	op_strings events;
+	struct op_event_table event_table; /* loaded if there are any */
 	pp_numbers counts;
 	pp_numbers unit_masks;
 	pp_numbers tgids;

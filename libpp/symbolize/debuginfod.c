@@ -1,10 +1,12 @@
 #include "libpp/symbolize/debuginfod.h"
 
 #include <dlfcn.h>
-#include <elfutils/debuginfod.h>
 #include <errno.h>
 
 #include "libop/base/memory.h"
+
+#ifdef HAVE_DEBUGINFOD
+#include <elfutils/debuginfod.h>
 
 #define FUNCTION(library, name) ((__typeof__(name) *)dlsym(library, #name))
 
@@ -38,3 +40,15 @@ char *pp_debuginfod_fetch(const struct op_image_id *id, enum pp_fetch what,
 	FUNCTION(library, debuginfod_end)(client);
 	return fd < 0 ? NULL : path;
 }
+
+#else
+char *pp_debuginfod_fetch(const struct op_image_id *id, enum pp_fetch what,
+			  const struct op_notifier *notifier)
+{
+	(void)id, (void)what;
+	if (*(getenv("DEBUGINFOD_URLS") ?: ""))
+		op_notify(notifier, "warning: DEBUGINFOD_URLS is set, but this build cannot use "
+				    "it; build with libdebuginfod-dev, and shared libraries");
+	return NULL;
+}
+#endif

@@ -6,6 +6,7 @@
 #include "libpp/model/difference.h"
 #include "libpp/model/renaming.h"
 #include "libpp/text/comparison_text.h"
+#include "libpp/text/metrics_text.h"
 #include "libpp/text/spread.h"
 #include "pp/operands.h"
 #include "pp/opreport/options.h"
@@ -188,6 +189,28 @@ static bool report_two(struct opreport *report, bool *passes, struct op_error *e
 	return true;
 }
 
+static bool report_metrics(struct opreport *report, struct op_error *err)
+{
+	struct common *common = &report->common;
+	OP_CLEANUP(pp_symbols_free) struct pp_symbols symbols = { 0 };
+	OP_CLEANUP(pp_metrics_free) struct pp_metrics metrics = { 0 };
+
+	if (!common_load(common, &common->cli.operands, &common->profile, err) ||
+	    !pp_symbols_build(&symbols, &common->profile, &common->symbols, err) ||
+	    !pp_metrics_build(&metrics, &common->profile, &symbols, report->style.threshold, err) ||
+	    !common_redirect(report->output_file, err))
+		return false;
+
+	const struct pp_output out = pp_output_on(stdout);
+	struct pp_record_view view = record_view(report);
+
+	if (report->format == FORMAT_TEXT)
+		pp_write_metrics(&out, &metrics, &report->style);
+	else
+		pp_export_metrics(&view, &metrics);
+	return true;
+}
+
 static bool report_page(struct opreport *report, struct op_error *err)
 {
 	struct common *common = &report->common;
@@ -208,6 +231,8 @@ static bool run(struct opreport *report, bool *passes, struct op_error *err)
 {
 	if (report->format == FORMAT_HTML)
 		return report_page(report, err);
+	if (report->metrics)
+		return report_metrics(report, err);
 	return report->compares || report->is_difference ? report_two(report, passes, err)
 							 : report_one(report, err);
 }

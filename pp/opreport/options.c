@@ -4,7 +4,8 @@
 
 #include "pp/operands.h"
 
-#define DEFAULT_COMPARE_THRESHOLD 1
+/* For the views in which small rows say nothing. */
+#define DEFAULT_THRESHOLD 1
 
 struct typed {
 	const char *sort;
@@ -28,6 +29,7 @@ static bool parse_words(struct opreport *report, struct typed *typed, int argc, 
 		  .flag = &report->callgraph },
 		{ "by", 0, "UNIT", "a row, not a column, for each cpu, thread, process or cgroup",
 		  .value = &typed->by },
+		{ "metrics", 0, NULL, "ratios of the events for each symbol, and what they suggest", .flag = &report->metrics },
 		{ "compare", 0, NULL, "what changed between the operands OLD and NEW",
 		  .flag = &report->compares },
 		{ "fail-above", 0, "PERCENT", "exit with 2 if something surely grew by more",
@@ -109,6 +111,7 @@ enum {
 	THRESHOLD = 1 << 14,
 	LONG_NAMES = 1 << 15,
 	NO_HEADER = 1 << 16,
+	METRICS = 1 << 17,
 };
 
 static const struct {
@@ -135,6 +138,8 @@ static const struct {
 	{ "--threshold" },
 	{ "--long-filenames" },
 	{ "--no-header" },
+	{ "--metrics", DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT |
+			       ORDER | BY | BRACES | COMPARE | XML | HTML },
 };
 
 static unsigned int list_features(const struct opreport *report)
@@ -158,6 +163,7 @@ static unsigned int list_features(const struct opreport *report)
 		report->common.has_threshold,
 		report->style.long_names,
 		report->style.no_header,
+		report->metrics,
 	};
 	unsigned int bits = 0;
 
@@ -182,7 +188,7 @@ static bool check_combination(struct opreport *report, struct op_error *err)
 			return op_fail(err, "%s does not go with %s; leave one out",
 				       features[i].name, name_of(asked & features[i].excludes));
 	}
-	report->by_symbol |= (asked & (DETAILS | CALLGRAPH | COMPARE | XML | HTML)) != 0;
+	report->by_symbol |= (asked & (DETAILS | CALLGRAPH | COMPARE | XML | HTML | METRICS)) != 0;
 	if (!report->by_symbol && (for_symbols || report->order.named & 1U << PP_SORT_VMA))
 		return op_fail(err, "%s applies to symbols; add --symbols (-l)",
 			       for_symbols ? name_of(for_symbols) : "--sort vma");
@@ -202,8 +208,9 @@ static void settle(struct opreport *report)
 
 	report->style.addresses |= common->symbols.details;
 	report->style.threshold = common->threshold;
-	if (report->compares && !common->has_threshold && report->format == FORMAT_TEXT)
-		report->style.threshold = DEFAULT_COMPARE_THRESHOLD;
+	if ((report->compares || report->metrics) && !common->has_threshold &&
+	    report->format == FORMAT_TEXT)
+		report->style.threshold = DEFAULT_THRESHOLD;
 	report->order.long_names = report->style.long_names;
 	common->compares_runs = report->compares;
 	common->select.wants_calls = report->callgraph;
@@ -211,7 +218,8 @@ static void settle(struct opreport *report)
 		report->format == FORMAT_XML ||
 		((report->format == FORMAT_JSON || report->format == FORMAT_CSV) &&
 		 !report->is_difference);
-	if (report->compares)
+	common->select.every_event = report->metrics;
+	if (report->compares || report->metrics)
 		common->select.merge |= PP_MERGE_CPU | PP_MERGE_TGID | PP_MERGE_LIBRARY;
 	if (report->style.lines && common->symbols.details)
 		common->symbols.naming.lines = PP_ALL_LINES;

@@ -24,6 +24,7 @@ struct opreport {
 	bool by_rows; /* --by; the selection's options say by what */
 	bool is_difference;
 	bool compares;
+	bool metrics;
 	double fail_above; /* negative: never */
 	const char *output_file;
 };

@@ -31,7 +31,8 @@ seeds = {
     "unwind": [eh_frame(b"\x41\x0e\x10\x86\x02\x43\x0d\x06"),
                eh_frame(b"\x0f\x0b\x77\x08\x80\x00\x3f\x1a\x3b\x2a\x33\x24\x22\x10\x06\x02\x77\x10")],
     "jit_map": [b"0x10 0x100 a b\r\n20 8 c\n18 10 d\nhalf"],
-    "events": [b"TIMER:1000000:0:1:1,cycles:0x10000", b"default,page-faults:1,r01c2:5000"],
+    "events": [b"TIMER:1000000:0:1:1,cycles:0x10000", b"default,page-faults:1,r01c2:5000",
+               b"event A type=raw config=1 also=b,c : text\nreading r when=IPC<1,x>2\npreset p needs=A|B"],
     "profile_spec": [b"session:a,b\nsession-exclude:a\nimage:*x\ncgroup:/a\nevent:cycles\ncpu:0,1\ntgid:all\nfoo"],
     "settings": [b"CHOSEN_EVENTS_0=TIMER:1:0:1:1\r\nVMLINUX='a\\x20b' # c\nKERNEL_RANGE=1,2\nIMAGE_FILTER=a,b\nUNWIND=fp\n"],
 }

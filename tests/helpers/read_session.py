@@ -29,13 +29,14 @@ class Cursor:
         return self.bytes(self.data.index(0, self.at) - self.at + 1)[:-1].decode()
 
     def fields(self, layout):
-        """n: number, s: string, b: bytes, N and S: lists of numbers and strings."""
+        """n: number, s: string, b: bytes, N and S: lists of numbers and strings, H: of sharings."""
         read = {
             "n": self.number,
             "s": self.string,
             "b": lambda: self.bytes(self.number()),
             "N": lambda: [self.number() for _ in range(self.number())],
             "S": lambda: [self.string() for _ in range(self.number())],
+            "H": lambda: self.list("snnn"),
         }
         return [read[kind]() for kind in layout]
 
@@ -56,7 +57,7 @@ def blocks(path, kind):
 
 
 def read_data(cursor, totals):
-    cursor.list("nnnnnssssnssnnnNS")
+    cursor.list("nnnnnssssnssnnnNHS")
     cursor.list("ssnnsnnsnnnn")
     images = cursor.list("nsbnnnnn")
     cursor.list("nnnnnsns")

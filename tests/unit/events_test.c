@@ -6,14 +6,17 @@ static const struct op_event_machine with_counters = { true, 3000000, 100000 };
 static const struct op_event_machine without = { false, 3000000, 100000 };
 
 /* The first event; or a zeroed one, with the error as the last thing heard. */
-static struct op_event resolve(const struct op_event_machine *machine, const char *list,
+static struct op_event resolve(const struct op_event_machine *described, const char *list,
 			       uint64_t hz, struct heard *heard)
 {
+	OP_CLEANUP(op_event_machine_free) struct op_event_machine copy = *described;
+	const struct op_event_machine *machine = &copy;
 	op_event_specs specs = { 0 };
 	op_events events = { 0 };
 	struct op_event first = { 0 };
 
-	if ((!list || op_event_specs_parse(list, &specs, &heard->last)) &&
+	assert_true(op_event_table_load(&copy.table, &heard->last));
+	if ((!list || op_event_specs_parse(list, true, &specs, &heard->last)) &&
 	    op_events_resolve(machine, &specs, hz, &events, &heard->notifier, &heard->last))
 		first = events.items[0];
 	vec_free(&specs);

@@ -169,6 +169,21 @@ static bool act(const struct state *state, const struct opcontrol_options *optio
 	}
 }
 
+/* The new settings are checked first, so that a mistake leaves the old daemon running. */
+static bool replace_daemon(struct state *state, const struct opcontrol_options *options,
+			   struct op_error *err)
+{
+	OP_CLEANUP(op_daemonrc_free)
+	struct op_daemonrc trial = { .source = state->settings.source };
+
+	if (!options->replaces_daemon || !state->daemon)
+		return true;
+	if (!settings_apply(&trial, &options->typed, err) || !shut_down(state, err))
+		return false;
+	state_close(state);
+	return state_open(state, NULL, err);
+}
+
 static bool run(const struct opcontrol_options *options, struct op_error *err)
 {
 	OP_CLEANUP(state_close) struct state state = { .turn_fd = -1 };
@@ -182,6 +197,7 @@ static bool run(const struct opcontrol_options *options, struct op_error *err)
 		return op_fail(err, "--session-dir is empty; give a directory");
 	return state_open(&state, options->changes_settings ? NULL : options->typed.session_dir,
 			  err) &&
+	       replace_daemon(&state, options, err) &&
 	       (!options->changes_settings || state_change(&state, &options->typed, err)) &&
 	       act(&state, options, err);
 }

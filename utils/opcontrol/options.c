@@ -6,6 +6,8 @@
 struct words {
 	bool actions[ACTION_SETUP + 1];
 	const char *foreign;
+	bool quick;
+	bool timer;
 };
 
 static const char *const action_names[] = { "--init",	"--start-daemon", "--start",  "--dump",
@@ -34,6 +36,9 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		{ "setup", 0, NULL, "only save the settings", .flag = &action[ACTION_SETUP] },
 		{ "event", 'e', "SPEC", "sample NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], or default",
 		  .values = &typed->events },
+		{ "preset", 0, "NAME", "the events for ipc, memory, branch or faults", .value = &typed->preset },
+		{ "quick", 0, NULL, "start a new daemon, paused, with the default event", .flag = &words->quick },
+		{ "timer", 0, NULL, "the same with the timer", .flag = &words->timer },
 		{ "frequency", 'F', "HZ", "samples a second and CPU (0: the default, 997)",
 		  .value = &typed->frequency },
 		{ "source", 0, "NAME", "auto (the driver if it loads), driver or perf",
@@ -54,7 +59,7 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		{ "vmlinux", 0, "FILE", "the running kernel's ELF file (default " OP_KALLSYMS ")",
 		  .value = &typed->vmlinux },
 		{ "no-vmlinux", 0, NULL, "count the kernel as one row", .flag = &typed->no_vmlinux },
-		{ "kernel-range", 0, "START,END", "where the kernel's code is, in hex",
+		{ "kernel-range", 'r', "START,END", "where the kernel's code is, in hex",
 		  .value = &typed->kernel_range },
 		{ "session-dir", 0, "DIR", "where to keep profiles (default " OP_SESSION_DIR ")",
 		  .value = &typed->session_dir },
@@ -66,6 +71,7 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		  .value = &typed->buffers[2] },
 		{ "verbose", 'V', "LIST", "log sfile, arcs, samples, module, misc, ext or all",
 		  .value = &options->verbose, .implicit = "all" },
+		{ "verbose-log", 0, "LIST", "the same", .value = &options->verbose },
 		{ "xen", 0, "FILE", .value = &words->foreign },
 		{ "active-domains", 0, "LIST", .value = &words->foreign },
 		{ "s390hwsampbufsize", 0, "N", .value = &words->foreign },
@@ -93,12 +99,28 @@ static bool choose_action(struct opcontrol_options *options, struct words *words
 	return true;
 }
 
+static bool take_android_options(struct opcontrol_options *options, const struct words *words,
+				 struct op_error *err)
+{
+	if (!words->quick && !words->timer)
+		return true;
+	if (words->timer && (words->quick || options->typed.events.count || options->typed.preset))
+		return op_fail(
+			err, "--timer is the only event; leave out --quick, --event and --preset");
+	vec_push(&options->typed.events, xstrdup(words->timer ? OP_TIMER_NAME : "default"));
+	options->replaces_daemon = true;
+	if (options->action == ACTION_SETUP || options->action == ACTION_INIT)
+		options->action = ACTION_START_DAEMON;
+	return true;
+}
+
 static bool has_recording_settings(const struct typed_settings *typed)
 {
-	return typed->events.count || typed->frequency || typed->source || typed->cgroup ||
-	       typed->group || typed->separate || typed->stacks[0] || typed->stacks[1] ||
-	       typed->stacks[2] || typed->images || typed->vmlinux || typed->no_vmlinux ||
-	       typed->kernel_range || typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
+	return typed->events.count || typed->preset || typed->frequency || typed->source ||
+	       typed->cgroup || typed->group || typed->separate || typed->stacks[0] ||
+	       typed->stacks[1] || typed->stacks[2] || typed->images || typed->vmlinux ||
+	       typed->no_vmlinux || typed->kernel_range || typed->buffers[0] || typed->buffers[1] ||
+	       typed->buffers[2];
 }
 
 /* With the other actions, --session-dir says which directory is meant, and is not saved. */
@@ -138,7 +160,8 @@ bool opcontrol_options_parse(struct opcontrol_options *options, int argc, char *
 	if (words.foreign)
 		return op_fail(err, "--xen, --active-domains and --s390hwsampbufsize are not "
 				    "supported; leave them out");
-	return choose_action(options, &words, err) && check_combination(options, err);
+	return choose_action(options, &words, err) && take_android_options(options, &words, err) &&
+	       check_combination(options, err);
 }
 
 void opcontrol_options_free(struct opcontrol_options *options)

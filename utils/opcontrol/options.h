@@ -22,6 +22,7 @@ enum action {
 /* As they were typed; NULL if they were not. */
 struct typed_settings {
 	op_strings events;
+	const char *preset;
 	const char *frequency;
 	const char *source;
 	const char *cgroup;
@@ -43,6 +44,7 @@ struct opcontrol_options {
 	const char *verbose;
 	struct typed_settings typed;
 	bool changes_settings;
+	bool replaces_daemon; /* as Android's --quick and --timer do */
 };
 
 bool opcontrol_options_parse(struct opcontrol_options *options, int argc, char **argv,

@@ -7,6 +7,7 @@
 #include "daemon/source/choice.h"
 #include "libop/base/file.h"
 #include "libop/cgroup.h"
+#include "libop/events/preset.h"
 #include "libop/events/resolve.h"
 
 static bool has_repeat(const op_event_specs *events, struct op_error *err)
@@ -24,18 +25,28 @@ static bool has_repeat(const op_event_specs *events, struct op_error *err)
 	return false;
 }
 
+static bool add_preset(struct op_daemonrc *settings, const char *name, struct op_error *err)
+{
+	OP_CLEANUP(op_event_machine_free) struct op_event_machine machine = { 0 };
+
+	return source_probe_machine(settings->source, &machine, err) &&
+	       op_preset_expand(&machine, name, &settings->events, &cli_notifier, err);
+}
+
 static bool apply_events(struct op_daemonrc *settings, const struct typed_settings *typed,
 			 struct op_error *err)
 {
-	if (typed->events.count) {
+	if (typed->events.count || typed->preset) {
 		vec_free(&settings->events);
 		/* A saved frequency was for the events that are now gone. */
 		settings->frequency = 0;
 	}
 	vec_each(list, &typed->events) {
-		if (!op_event_specs_parse(*list, &settings->events, err))
+		if (!op_event_specs_parse(*list, true, &settings->events, err))
 			return false;
 	}
+	if (typed->preset && !add_preset(settings, typed->preset, err))
+		return false;
 	if (settings->events.count == 1 && !settings->events.items[0].count &&
 	    !strcasecmp(settings->events.items[0].name, "default") &&
 	    settings->events.items[0].kernel == settings->events.items[0].user)
@@ -54,10 +65,10 @@ static bool apply_events(struct op_daemonrc *settings, const struct typed_settin
 bool settings_resolve_events(const struct op_daemonrc *settings, op_events *events,
 			     struct op_error *err)
 {
-	struct op_event_machine machine;
+	OP_CLEANUP(op_event_machine_free) struct op_event_machine machine = { 0 };
 
-	source_probe_machine(settings->source, &machine);
-	return op_events_resolve(&machine, &settings->events, settings->frequency, events, NULL,
+	return source_probe_machine(settings->source, &machine, err) &&
+	       op_events_resolve(&machine, &settings->events, settings->frequency, events, NULL,
 				 err);
 }
 

@@ -11,18 +11,14 @@
 
 #define EXIT_RECORDING_FAILED 2
 
-/* For the command to act on a signal that we passed on, before it is killed. */
-#define GRACE_NS (3 * OP_NS_PER_S)
-
 struct operf {
 	struct operf_options options;
 	struct command command;
 	struct db_dir *dir;
 	struct collector *collector;
 	int signal_fd;
-	int process_fd;	    /* readable once the process that we attached to has ended */
-	uint64_t kill_time; /* 0: none is set */
-	bool interrupted;   /* by Ctrl-C */
+	int process_fd;	  /* readable once the process that we attached to has ended */
+	bool interrupted; /* by Ctrl-C */
 };
 
 static void remove_own_cgroup(const struct operf *operf)
@@ -96,13 +92,6 @@ static bool start(struct operf *operf, struct op_error *err)
 	return true;
 }
 
-static bool is_ignored(int number)
-{
-	struct sigaction action;
-
-	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
-}
-
 /* Returns whether to stop at once. With a command, we stop when it does. */
 static bool handle_signal(struct operf *operf, const struct signalfd_siginfo *info)
 {
@@ -110,18 +99,13 @@ static bool handle_signal(struct operf *operf, const struct signalfd_siginfo *in
 
 	if (number == SIGCHLD)
 		return operf->command.pid && command_reap(&operf->command);
-	if (number == SIGPIPE || number == SIGXFSZ || (number == SIGHUP && is_ignored(number)))
+	if (number == SIGPIPE || number == SIGXFSZ ||
+	    (number == SIGHUP && op_signal_is_ignored(number)))
 		return false;
 	if (!operf->command.pid)
 		return true;
-	/*
-	 * What the terminal sent, the command has had too. A shell starts a background job with
-	 * SIGINT ignored, and ours inherited that.
-	 */
-	if (info->ssi_code != SI_KERNEL)
-		kill(operf->command.pid, is_ignored(number) ? SIGTERM : number);
+	command_pass_signal(&operf->command, info);
 	operf->interrupted |= info->ssi_code == SI_KERNEL && number == SIGINT;
-	operf->kill_time = operf->kill_time ?: op_monotonic_ns() + GRACE_NS;
 	return false;
 }
 
@@ -137,8 +121,7 @@ static void collect(struct operf *operf)
 		while (fds[0].revents &&
 		       read(operf->signal_fd, &info, sizeof(info)) == sizeof(info))
 			done |= handle_signal(operf, &info);
-		if (operf->command.pid && operf->kill_time && op_monotonic_ns() > operf->kill_time)
-			kill(operf->command.pid, SIGKILL);
+		command_enforce(&operf->command);
 		if (live)
 			summary_show_progress(collector_run(operf->collector));
 	}

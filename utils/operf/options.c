@@ -4,10 +4,12 @@
 
 #include "daemon/source/choice.h"
 #include "daemon/source/proc_scan.h"
+#include "libop/events/preset.h"
 #include "libop/events/resolve.h"
 
 struct typed {
 	op_strings events;
+	const char *preset;
 	const char *frequency;
 	const char *source;
 	const char *cgroup;
@@ -35,6 +37,7 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		{ "events", 'e', "SPECS", "sample these events: NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]],...",
 		  .values = &typed->events },
 		{ "event", 0, "SPECS", .values = &typed->events },
+		{ "preset", 0, "NAME", "the events for ipc, memory, branch or faults", .value = &typed->preset },
 		{ "frequency", 'F', "HZ", "samples a second and CPU (default 997)",
 		  .value = &typed->frequency },
 		{ "session-dir", 'd', "DIR", "where to keep the profile (default ./oprofile_data)",
@@ -123,17 +126,20 @@ static bool choose_events(struct operf_options *options, const struct typed *typ
 			  struct op_error *err)
 {
 	struct source_config *source = &options->collector.source;
-	struct op_event_machine machine;
+	OP_CLEANUP(op_event_machine_free) struct op_event_machine machine = { 0 };
 	op_event_specs specs = { 0 };
 	uint64_t hz = 0;
 	bool ok = !typed->frequency || op_frequency_parse(typed->frequency, &hz, err);
 
 	vec_each(list, &typed->events)
-		ok = ok && op_event_specs_parse(*list, &specs, err);
+		ok = ok && op_event_specs_parse(*list, true, &specs, err);
 	ok = ok && op_source_parse(typed->source ?: "perf", &source->kind, err);
 	if (source->kind == OP_SOURCE_AUTO && source->target != TARGET_SYSTEM)
 		source->kind = OP_SOURCE_PERF;
-	source_probe_machine(source->kind, &machine);
+	ok = ok && source_probe_machine(source->kind, &machine, err) &&
+	     (!typed->preset ||
+	      op_preset_expand(&machine, typed->preset, &specs, &options->held.notifier, err));
+	options->has_preset = typed->preset;
 	ok = ok &&
 	     op_events_resolve(&machine, &specs, hz, &source->events, &options->held.notifier, err);
 	vec_free(&specs);

@@ -12,6 +12,7 @@ struct operf_options {
 	const char *session_dir; /* NULL: the default */
 	bool append;
 	bool short_tasks;
+	bool has_preset;
 	char *vmlinux;
 	char *description;
 };

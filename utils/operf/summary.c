@@ -72,6 +72,10 @@ static void print_counts(struct collector *collector, const op_events *events,
 			"processes or threads, record as root with --short-tasks");
 	if (run->stacks)
 		cli_say("%.1f%% of the stacks are complete", db_run_complete_percent(run));
+	if (run->sharings.count)
+		cli_say("there were more events than counters, so %zu of them took turns; reports "
+			"scale them up",
+			run->sharings.count);
 	db_run_describe_losses(run, &losses);
 	vec_each(loss, &losses)
 		cli_say("%s", *loss);
@@ -83,7 +87,9 @@ static void print_next_step(const struct db_run *run, const struct operf_options
 	OP_AUTO_FREE char *where = concat(" --session-dir=", quoted, NULL);
 	const char *option = options->session_dir ? where : "";
 
-	if (run->stacks)
+	if (run->samples && options->has_preset)
+		cli_say("next: opreport --metrics%s", option);
+	else if (run->stacks)
 		cli_say("next: opstack%s (call tree), or opreport --format=html -o report.html%s",
 			option, option);
 	else if (run->samples)

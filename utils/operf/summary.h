@@ -2,7 +2,7 @@
 #ifndef OPERF_SUMMARY_H
 #define OPERF_SUMMARY_H
 
-#include "utils/operf/command.h"
+#include "utils/command.h"
 #include "utils/operf/options.h"
 
 /* Overwrites the terminal's current line. */

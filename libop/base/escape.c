@@ -1,8 +1,8 @@
-#include "libpp/export/escape.h"
+#include "libop/base/escape.h"
 
 #include "libop/base/text.h"
 
-void pp_put_xml(FILE *file, const char *text)
+void op_put_xml(FILE *file, const char *text)
 {
 	static const char special[] = "<>&\"'";
 	static const char *const entities[] = { "&lt;", "&gt;", "&amp;", "&quot;", "&#39;" };
@@ -18,7 +18,7 @@ void pp_put_xml(FILE *file, const char *text)
 	}
 }
 
-void pp_put_json(FILE *file, const char *text)
+void op_put_json(FILE *file, const char *text)
 {
 	OP_AUTO_FREE char *printable = op_printable(text);
 
@@ -31,5 +31,12 @@ void pp_put_json(FILE *file, const char *text)
 		else
 			fputc(*c, file);
 	}
+	fputc('"', file);
+}
+
+void op_put_xml_attribute(FILE *file, const char *name, const char *value)
+{
+	fprintf(file, " %s=\"", name);
+	op_put_xml(file, value);
 	fputc('"', file);
 }

@@ -1,4 +1,4 @@
-#include "utils/operf/command.h"
+#include "utils/command.h"
 
 #include <errno.h>
 #include <sys/resource.h>
@@ -7,6 +7,10 @@
 
 #include "libop/base/clock.h"
 #include "libop/base/file.h"
+#include "libop/base/process.h"
+
+/* For the command to act on a signal that we passed on, before it is killed. */
+#define GRACE_NS (3 * OP_NS_PER_S)
 
 static bool is_runnable(const char *path)
 {
@@ -17,17 +21,19 @@ static bool is_runnable(const char *path)
 	return !access(path, X_OK);
 }
 
-static bool is_in_path(const char *name)
+char *command_locate(const char *name)
 {
 	OP_AUTO_FREE char *directories = xstrdup(getenv("PATH") ?: "/bin:/usr/bin");
 
+	if (strchr(name, '/'))
+		return op_absolute_path(name);
 	for (char *rest = directories, *directory; (directory = strsep(&rest, ":"));) {
 		OP_AUTO_FREE char *path = concat(*directory ? directory : ".", "/", name, NULL);
 
 		if (is_runnable(path))
-			return true;
+			return xstrdup(path);
 	}
-	return false;
+	return NULL;
 }
 
 /* Checked ahead of the exec, so that a typing mistake does not rotate the sessions. */
@@ -38,7 +44,9 @@ static bool check_runnable(const char *name, struct op_error *err)
 						    "cannot run %s: %s; check the path and that it "
 						    "is an executable file",
 						    name, strerror(errno));
-	if (is_in_path(name))
+	OP_AUTO_FREE char *path = command_locate(name);
+
+	if (path)
 		return true;
 	if (is_runnable(name))
 		return op_fail(err, "cannot run %s: it is not in PATH; write ./%s for the one here",
@@ -122,6 +130,25 @@ bool command_reap(struct command *command)
 	command->cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
 	command->user_ns = timeval_ns(usage.ru_utime);
 	return true;
+}
+
+/*
+ * What the terminal sent, the command has had too. A shell starts a background job with SIGINT
+ * ignored, and ours inherited that.
+ */
+void command_pass_signal(struct command *command, const struct signalfd_siginfo *info)
+{
+	int number = (int)info->ssi_signo;
+
+	if (info->ssi_code != SI_KERNEL)
+		kill(command->pid, op_signal_is_ignored(number) ? SIGTERM : number);
+	command->kill_time = command->kill_time ?: op_monotonic_ns() + GRACE_NS;
+}
+
+void command_enforce(const struct command *command)
+{
+	if (command->pid && command->kill_time && op_monotonic_ns() > command->kill_time)
+		kill(command->pid, SIGKILL);
 }
 
 void command_free(struct command *command)
