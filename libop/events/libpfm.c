@@ -1,20 +1,11 @@
 #include "libop/events/libpfm.h"
 
+#ifdef HAVE_PFM
 #include <libiberty/safe-ctype.h>
 #include <perfmon/pfmlib_perf_event.h>
-#include <stdio.h>
 
-#include "libop/base/text.h"
 #include "libop/events/generic.h"
 #include "libop/events/suggest.h"
-
-#ifdef HAVE_PFM
-
-#include <libiberty/safe-ctype.h>
-#include <perfmon/pfmlib_perf_event.h>
-#include <stdio.h>
-
-#include "libop/base/text.h"
 
 static void add_event(op_native_events *events, const char *pmu, int index)
 {

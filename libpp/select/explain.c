@@ -142,9 +142,10 @@ void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, 
 			     separation, separation, separation);
 	else
 		op_error_set(err,
-			     "no samples match the profile specification, of the session's %s; "
-			     "a plain opreport lists its images",
-			     recording);
+			     "no samples match the profile specification, of the session's %s; %s",
+			     recording,
+			     spec->cgroups.count ? "opreport --by cgroup lists its cgroups"
+						 : "a plain opreport lists its images");
 }
 
 /* Over all runs, by their length. */
@@ -164,11 +165,12 @@ static double missed_share(const struct db_data *data, const struct op_event *ev
 	return missed > 0 ? OP_MIN(missed / whole, 0.999) : 0;
 }
 
-void pp_explain_sharing(struct db_data *data, const struct op_notifier *notifier)
+void pp_explain_sharing(struct db_data *data, const struct pp_spec *spec,
+			const struct op_notifier *notifier)
 {
 	vec_each(event, &data->events) {
 		event->missed_share = missed_share(data, event);
-		if (event->missed_share > 0)
+		if (event->missed_share > 0 && pp_spec_selects_event(spec, event))
 			op_notify(notifier,
 				  "warning: %s:%" PRIu64
 				  " had a counter for only %.0f%% of the time; its samples are as "

@@ -11,7 +11,8 @@ void pp_explain_unreadable(const char *path, struct op_error *err);
 void pp_explain_runs(const struct db_data *data, const struct op_notifier *notifier);
 
 /* Also notes in each event how much of the time it missed. */
-void pp_explain_sharing(struct db_data *data, const struct op_notifier *notifier);
+void pp_explain_sharing(struct db_data *data, const struct pp_spec *spec,
+			const struct op_notifier *notifier);
 
 void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, bool had_counts,
 			struct op_error *err);

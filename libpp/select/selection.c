@@ -220,7 +220,7 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	if (!read_sessions(selection, &chooser, options, notifier, err))
 		return false;
 	pp_explain_runs(&selection->data, notifier);
-	pp_explain_sharing(&selection->data, notifier);
+	pp_explain_sharing(&selection->data, spec, notifier);
 	if (!drop_unselected(&selection->data, &chooser)) {
 		pp_explain_nothing(&selection->data, spec, chooser.had_counts, err);
 		return false;

@@ -107,3 +107,21 @@ test_the_kernels_rate_cap_is_respected_and_said() {
 	has "$by_count" 'taking 500'
 	has "$(opreport)" 2000000
 }
+
+test_ocount_counts_whole_cpus() {
+	counts=$(ocount -s -c -b -e TIMER -i 500:1)
+	between 400000000 "$(grep -oP '^1,TIMER,\K\d+' <<<"$counts")" 2000000000
+	matches "$(ocount -C 0 -c -e cs -i 100:1)" $'the specified CPU\\(s\\):\n\tEvent +CPU +Count'
+}
+
+test_androids_options_work_and_wipe_nothing() {
+	for first in --quick --timer --event=CPU_CYCLES; do
+		opcontrol $first
+		opcontrol --start
+		"$spin" 0.3
+		opcontrol --stop
+	done
+	opcontrol --setup
+	opcontrol --shutdown
+	between 700 "$(opreport -l spin | total_samples)" 1300
+}

@@ -1,7 +1,7 @@
 /*
- * usage: make_session stacks|wide DIR COUNT
- * Writes a session of that many distinct stacks, or keys over 256 CPUs and 5,000 images. Names are
- * stored in it, as the kernel's are, so it needs no binaries.
+ * usage: make_session stacks|wide|counted DIR COUNT
+ * Writes a session of that many distinct stacks, or keys over 256 CPUs and 5,000 images, or one of
+ * three hardware events. Names are stored in it, as the kernel's are, so it needs no binaries.
  */
 #include <stdio.h>
 
@@ -66,10 +66,36 @@ static void make_wide(struct db_data *data, uint32_t count)
 	}
 }
 
+/* A function that waits for memory, a busy one, and one with too few samples. */
+static void make_counted(struct db_data *data)
+{
+	static const struct op_event events[] = { { "CPU_CYCLES", .count = 1000000 },
+						  { "INST_RETIRED", .count = 1000000, .config = 1 },
+						  { "CACHE_MISSES", .count = 10000, .config = 3 } };
+	static const uint64_t samples[][3] = { { 1000, 1000, 5 }, { 250, 3000, 5 }, { 500, 0, 5 } };
+	struct db_sharing sharing = { "CACHE_MISSES", 10000, 0, DB_PPM / 2 };
+	uint32_t image = add_image(data, 0, 3);
+
+	data->events.count = 0;
+	db_data_add_run(data, &(struct db_run){ .duration_ns = 1,
+						.finished = true,
+						.sharings = { &sharing, 1 } });
+	for (uint32_t i = 0; i < 3; i++) {
+		uint32_t context = db_data_add_context(
+			data, &(struct db_context){ db_data_add_event(data, &events[i]), image,
+						    DB_ALL, DB_ALL, DB_ALL });
+
+		for (uint64_t function = 0; function < 3; function++)
+			db_data_add_count(data, image,
+					  (struct db_count){ function * FUNCTION_BYTES,
+							     samples[i][function], context });
+	}
+}
+
 int main(int argc, char **argv)
 {
 	OP_CLEANUP(db_data_free) struct db_data data = { 0 };
-	struct op_error err = { .text = "usage: make_session stacks|wide DIR COUNT" };
+	struct op_error err = { .text = "usage: make_session stacks|wide|counted DIR COUNT" };
 	OP_CLEANUP(db_dir_close_at)
 	struct db_dir *dir = argc == 4 ? db_dir_open(argv[2], &err) : NULL;
 	struct db_writer *writer =
@@ -77,7 +103,9 @@ int main(int argc, char **argv)
 
 	db_data_add_event(&data, &(struct op_event){ "TIMER", .count = 1000000, .kernel = true,
 						     .user = true, .type = 1 });
-	if (writer)
+	if (writer && !strcmp(argv[1], "counted"))
+		make_counted(&data);
+	else if (writer)
 		(strcmp(argv[1], "wide") ? make_stacks : make_wide)(&data, (uint32_t)atol(argv[3]));
 
 	bool written =

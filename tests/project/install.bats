@@ -39,7 +39,7 @@ copy_source() {
 }
 
 @test "every program has --help, --version, and a manual page with all its options" {
-	for page in "$OP_BUILD"/doc/man/op*.1; do
+	for page in "$OP_BUILD"/doc/man/o*.1; do
 		program=$(basename "$page" .1)
 		text=$(MANWIDTH=1000 LC_ALL=C man --warnings -l "$page" 2>warnings)
 		[[ ! -s warnings ]] || fail "$(<warnings)"
