@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 
+#include "libop/base/clock.h"
 #include "libop/base/file.h"
 
 static void list_numbers(const char *path, pid_list *numbers)
@@ -34,6 +35,21 @@ pid_t proc_tgid_of(pid_t tid)
 	const char *field = status ? strstr(status, "\nTgid:") : NULL;
 
 	return field ? (pid_t)strtol(field + strlen("\nTgid:"), NULL, 10) : -1;
+}
+
+const char *proc_stat_field(const char *stat, enum proc_stat_field number)
+{
+	/* The second field is the name, which may hold anything. */
+	const char *before = stat ? strrchr(stat, ')') : NULL;
+
+	for (int i = PROC_STAT_STATE; before && i <= (int)number; i++)
+		before = strchr(before + 1, ' ');
+	return before ? before + 1 : "";
+}
+
+uint64_t proc_ticks_ns(const char *field)
+{
+	return strtoull(field, NULL, 10) * (OP_NS_PER_S / (uint64_t)sysconf(_SC_CLK_TCK));
 }
 
 /* The only character that the kernel escapes in a maps file. */

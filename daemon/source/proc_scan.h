@@ -23,4 +23,15 @@ void proc_scan_all(uint64_t time, const struct sink *sink);
 /* One line of a maps file, which is changed in place. False unless it is a mapping of code. */
 bool proc_parse_map(char *line, struct change *change);
 
+enum proc_stat_field {
+	PROC_STAT_STATE = 3,
+	PROC_STAT_SYSTEM_TIME = 15,
+	PROC_STAT_START_TIME = 22,
+	PROC_STAT_CPU = 39
+};
+
+/* The text of /proc/PID/stat from that field on; "" if `stat` is NULL or too short. */
+const char *proc_stat_field(const char *stat, enum proc_stat_field number);
+uint64_t proc_ticks_ns(const char *field);
+
 #endif

@@ -47,6 +47,7 @@ static void take_sample(struct ptrace_source *tracer, struct traced *thread,
 	traced_update_mappings(&tracer->threads, thread, sample.time, sink);
 	sink->change(sink->context, &(struct change){ CHANGE_NAME, sample.time, sample.tgid,
 						      sample.tid, name ?: "" });
+	thread->sampled_ns += thread->owed * period_of(tracer);
 	for (; thread->owed; thread->owed--)
 		sink->sample(sink->context, &sample);
 }

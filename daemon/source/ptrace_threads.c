@@ -11,9 +11,6 @@
 /* The kernel counts CPU time in ticks, so this much is paid off one sample at a time. */
 #define USUAL_DEBT_NS (10 * OP_NS_PER_MS)
 
-/* In /proc/PID/stat, counted from the state. */
-#define CPU_FIELD 36
-
 struct traced *traced_find(traced_list *threads, pid_t tid)
 {
 	vec_each(thread, threads) {
@@ -42,21 +39,21 @@ bool traced_is_due(struct traced *thread, uint64_t period_ns)
 	OP_AUTO_FREE char *times = read_task_file(thread, "schedstat");
 	uint64_t used_ns = times ? strtoull(times, NULL, 10) : 0;
 
-	if (used_ns < thread->sampled_ns + period_ns)
+	if (used_ns < thread->sampled_ns + thread->system_ns + period_ns)
 		return false;
 
 	OP_AUTO_FREE char *status = read_task_file(thread, "stat");
-	const char *field = status ? strrchr(status, ')') : NULL;
-	uint64_t debt_ns = used_ns - thread->sampled_ns;
 
-	if (!field || !op_skip_prefix(field, ") R"))
+	thread->system_ns = proc_ticks_ns(proc_stat_field(status, PROC_STAT_SYSTEM_TIME));
+	if (*proc_stat_field(status, PROC_STAT_STATE) != 'R' ||
+	    used_ns < thread->sampled_ns + thread->system_ns + period_ns)
 		return false;
-	for (int i = 0; field && i <= CPU_FIELD; i++)
-		field = strchr(field + 1, ' ');
-	thread->cpu = field ? (uint32_t)strtoul(field, NULL, 10) : 0;
+
+	uint64_t debt_ns = used_ns - thread->system_ns - thread->sampled_ns;
+
+	thread->cpu = (uint32_t)strtoul(proc_stat_field(status, PROC_STAT_CPU), NULL, 10);
 	/* If we have been kept waiting, one stop must stand for several samples. */
 	thread->owed = 1 + (debt_ns - OP_MIN(debt_ns, USUAL_DEBT_NS)) / period_ns;
-	thread->sampled_ns += thread->owed * period_ns;
 	return true;
 }
 

@@ -7,7 +7,8 @@
 struct traced {
 	pid_t tid;
 	pid_t tgid;
-	uint64_t sampled_ns; /* its CPU time, as far as samples stand for it */
+	uint64_t sampled_ns; /* its time in user mode, as far as samples stand for it */
+	uint64_t system_ns;  /* its time in the kernel, at the last look */
 	uint64_t owed;	     /* samples, when it was interrupted; 0: it is not */
 	uint32_t cpu;
 	uint32_t code_hash; /* of its process's mappings of code; 0: they are not known */
@@ -19,7 +20,10 @@ typedef VEC(struct traced) traced_list;
 struct traced *traced_find(traced_list *threads, pid_t tid);
 void traced_forget(traced_list *threads, pid_t tid);
 
-/* Whether it is running and has used a period or more; if so, sets what is owed. */
+/*
+ * Whether it is running and has used a period or more; if so, sets what is owed. The debt stays
+ * until a sample is taken: on a busy CPU, most stops find a thread preempted in a system call.
+ */
 bool traced_is_due(struct traced *thread, uint64_t period_ns);
 
 /* Tells the sink of its process's mappings, if they are new or have changed. */

@@ -23,6 +23,14 @@ traced() {
 	[[ $(opreport --by thread -t 10 | grep -c '(worker)') == 4 ]]
 }
 
+@test "threads that share a CPU keep their samples, and time in the kernel gets none" {
+	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+	taskset -c "$cpu" "$no_perf" operf --source=ptrace "$spin" 0.3 threads 4
+	between 950 "$(opreport | total_samples)" 1300
+	traced sh -c "$spin 0.1; timeout 1 cat /dev/urandom >/dev/null; true"
+	between 50 "$(opreport | total_samples)" 300
+}
+
 @test "stacks are those that perf_events gives" {
 	traced -g -F 2000 "$chains" all 0.1
 	has_known_chains "$(opstack --format=folded --no-inline)"

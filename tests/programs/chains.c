@@ -74,7 +74,8 @@ APART void signalled(void)
 
 APART void in_thread(void)
 {
-	SPIN(1000000);
+	/* Long enough for ptrace, which misses the shortest threads. */
+	SPIN(20000000);
 }
 
 APART void *thread_main(void *unused)
