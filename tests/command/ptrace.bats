@@ -68,6 +68,25 @@ traced() {
 	[[ -e continued ]]
 }
 
+@test "Ctrl-Z reaches the command's handler before the job stops, and one fg continues it" {
+	cat >editor <<-'END'
+		trap 'touch tidied; trap - TSTP; kill -TSTP $$; exit 5' TSTP
+		touch ready
+		while :; do :; done
+	END
+	set -m
+	start "$no_perf" operf --source=ptrace sh editor
+	set +m
+	started+=("-$pid")
+	eventually test -e ready
+	kill -TSTP -- "-$pid"
+	eventually grep -q '^State:.T' "/proc/$pid/status"
+	[[ -e tidied ]]
+	kill -CONT -- "-$pid"
+	eventually test ! -e "/proc/$pid"
+	wait "$pid" || (($? == 5))
+}
+
 @test "a child that outlives the command goes on" {
 	traced sh -c "($spin 0.3; touch finished) >/dev/null 2>&1 3>&- &"
 	eventually test -e finished

@@ -14,6 +14,9 @@
 /* For the command to act on a signal that we passed on, before it is killed. */
 #define GRACE_NS (3 * OP_NS_PER_S)
 
+/* For the traced tasks to be given a signal that stops the whole job. */
+#define STOP_DELAY_NS (200 * OP_NS_PER_MS)
+
 struct operf {
 	struct operf_options options;
 	struct command command;
@@ -22,6 +25,7 @@ struct operf {
 	int signal_fd;
 	int process_fd;	    /* readable once the process that we attached to has ended */
 	uint64_t kill_time; /* 0: none is set */
+	uint64_t stop_time; /* likewise */
 	bool interrupted;   /* by Ctrl-C */
 };
 
@@ -50,6 +54,38 @@ static bool catch_signals(struct operf *operf, sigset_t *usual_mask, struct op_e
 	return operf->signal_fd >= 0 || op_fail_errno(err, "signalfd");
 }
 
+static void mask_stop_signals(int how)
+{
+	sigset_t stops;
+
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGTSTP);
+	sigaddset(&stops, SIGTTIN);
+	sigaddset(&stops, SIGTTOU);
+	sigprocmask(how, &stops, NULL);
+}
+
+/*
+ * A traced task gets its signals through us, so Ctrl-Z must stop us last. Our own signal waits in
+ * the kernel, where a SIGCONT cancels it.
+ */
+static void stop_late(struct operf *operf)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	if (!sigismember(&pending, SIGTSTP) && !sigismember(&pending, SIGTTIN) &&
+	    !sigismember(&pending, SIGTTOU)) {
+		operf->stop_time = 0;
+	} else if (!operf->stop_time) {
+		operf->stop_time = op_monotonic_ns() + STOP_DELAY_NS;
+	} else if (op_monotonic_ns() > operf->stop_time) {
+		operf->stop_time = 0;
+		mask_stop_signals(SIG_UNBLOCK);
+		mask_stop_signals(SIG_BLOCK);
+	}
+}
+
 static bool open_target(struct operf *operf, struct op_error *err)
 {
 	struct source_config *source = &operf->options.collector.source;
@@ -61,6 +97,8 @@ static bool open_target(struct operf *operf, struct op_error *err)
 		if (!command_fork(&operf->command, &operf->options.cli.operands, &usual_mask, err))
 			return false;
 		source->pid = operf->command.pid;
+		if (source->kind == OP_SOURCE_PTRACE)
+			mask_stop_signals(SIG_BLOCK);
 		if (operf->options.short_tasks &&
 		    !(source->cgroup = op_cgroup_make_for(source->pid, err)))
 			return false;
@@ -139,6 +177,8 @@ static void collect(struct operf *operf)
 			done |= handle_signal(operf, &info);
 		if (operf->command.pid && operf->kill_time && op_monotonic_ns() > operf->kill_time)
 			kill(operf->command.pid, SIGKILL);
+		if (operf->options.collector.source.kind == OP_SOURCE_PTRACE)
+			stop_late(operf);
 		if (live)
 			summary_show_progress(collector_run(operf->collector));
 	}
