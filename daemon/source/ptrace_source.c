@@ -171,9 +171,12 @@ static bool seize(struct source_config *config, struct op_error *err)
 	if (!TRACEE_SUPPORTED)
 		return op_fail(err,
 			       "--source=ptrace works only on x86-64; use perf_events, as root");
-	if (config->target != TARGET_COMMAND || config->cgroup || config->wants_cgroups)
-		return op_fail(err, "--source=ptrace samples a command that operf starts, and "
-				    "knows no cgroups; give a command");
+	if (config->target != TARGET_COMMAND)
+		return op_fail(
+			err, "--source=ptrace samples a command that operf starts; give a command");
+	if (config->cgroup || config->wants_cgroups)
+		return op_fail(err, "--source=ptrace knows no cgroups; leave out --short-tasks and "
+				    "--separate-cgroup");
 	if (config->events.count != 1 || !op_event_is_clock(event) || !event->user)
 		return op_fail(err, "--source=ptrace samples user mode by the timer; leave out the "
 				    "other events");

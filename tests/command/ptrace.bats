@@ -96,3 +96,9 @@ traced() {
 	refuses 'a command' operf --source=ptrace --pid $$
 	refuses 'by the timer' operf --source=ptrace -e PAGE_FAULTS true
 }
+
+@test "the advice on short tasks does not lead to a refusal" {
+	refuses 'leave out --short-tasks' operf --source=ptrace --separate-cgroup true
+	traced -F 100 "$spin" 0.004 forks 150
+	has "$(<record.log)" '--short-tasks in place of --source=ptrace'
+}

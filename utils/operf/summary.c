@@ -69,7 +69,8 @@ static void print_counts(struct collector *collector, const op_events *events,
 		db_run_lost_samples(run), extent);
 	if (misses_short_tasks(collector, events, command))
 		cli_say("warning: much of that time is not covered; if it went to many short "
-			"processes or threads, record as root with --short-tasks");
+			"processes or threads, record as root with --short-tasks%s",
+			strcmp(run->source, "ptrace") != 0 ? "" : " in place of --source=ptrace");
 	if (run->stacks)
 		cli_say("%.1f%% of the stacks are complete", db_run_complete_percent(run));
 	db_run_describe_losses(run, &losses);
