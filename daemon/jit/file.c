@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "daemon/source/proc_scan.h"
 #include "libop/base/clock.h"
 
 /* A launcher may write the map just before it execs. */
@@ -20,18 +21,30 @@ static unsigned long status_field(const char *status, const char *label, unsigne
 	return last ? strtoul(last, NULL, 10) : otherwise;
 }
 
+static uint64_t age_of(uint32_t tgid, uint64_t born)
+{
+	if (born)
+		return op_monotonic_ns() - born;
+
+	OP_AUTO_FREE char *path = op_format("/proc/%u/stat", tgid);
+	OP_AUTO_FREE char *stat = op_read_text(path);
+
+	/* If it has gone, it is as old as the boot. */
+	return op_clock_ns(CLOCK_BOOTTIME) -
+	       proc_ticks_ns(proc_stat_field(stat, PROC_STAT_START_TIME));
+}
+
 void jit_file_open(struct jit_file *file, uint32_t tgid, uint64_t born)
 {
 	OP_AUTO_FREE char *status_path = op_format("/proc/%u/status", tgid);
 	OP_AUTO_FREE char *tmp_path = op_format("/proc/%u/root/tmp", tgid);
 	OP_AUTO_FREE char *status = op_read_text(status_path);
-	uint64_t age = op_monotonic_ns() - born;
 
-	*file = (struct jit_file){
-		.tmp_fd = open(tmp_path, O_PATH | O_DIRECTORY | O_CLOEXEC),
-		.owner = (uid_t)status_field(status, "\nUid:", geteuid()),
-		.not_before = born ? time(NULL) - (time_t)(age / OP_NS_PER_S) - EARLY_SECONDS : 0
-	};
+	*file = (struct jit_file){ .tmp_fd = open(tmp_path, O_PATH | O_DIRECTORY | O_CLOEXEC),
+				   .owner = (uid_t)status_field(status, "\nUid:", geteuid()),
+				   .not_before = time(NULL) -
+						 (time_t)(age_of(tgid, born) / OP_NS_PER_S) -
+						 EARLY_SECONDS };
 	if (file->tmp_fd < 0)
 		file->tmp_fd = open("/tmp", O_PATH | O_DIRECTORY | O_CLOEXEC);
 	snprintf(file->name, sizeof(file->name), "perf-%lu.map",

@@ -20,7 +20,7 @@ struct jit_file {
 	const char *refusal; /* why a file that is there is not used, or NULL */
 };
 
-/* `born` is when the process started, or 0. */
+/* `born` is when the program started, or 0 if that was not seen. */
 void jit_file_open(struct jit_file *file, uint32_t tgid, uint64_t born);
 void jit_file_close(struct jit_file *file);
 

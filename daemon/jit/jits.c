@@ -57,7 +57,7 @@ static struct jit_process *process_for(struct jits *jits, const struct sample *s
 
 	process->tgid = sample->tgid;
 	process->application = code_hold(space->application);
-	jit_file_open(&process->file, sample->tgid, space->born);
+	jit_file_open(&process->file, sample->tgid, space->saw_birth ? space->born : 0);
 	jit_map_init(&process->map, sample->tgid, sample->time);
 	return process;
 }

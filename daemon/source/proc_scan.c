@@ -111,7 +111,9 @@ static bool scan_maps(const char *task_dir, struct change change, const struct s
 
 void proc_scan_process(pid_t tgid, uint64_t time, const struct sink *sink)
 {
-	struct change change = { .kind = CHANGE_EXEC, .time = time, .tgid = (uint32_t)tgid };
+	struct change change = {
+		.kind = CHANGE_EXEC, .time = time, .tgid = (uint32_t)tgid, .is_scanned = true
+	};
 	pid_list tids = { 0 };
 	bool has_maps = false;
 

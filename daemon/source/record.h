@@ -55,6 +55,7 @@ struct change {
 	uint64_t file_off;
 	struct op_image_id build_id; /* if the kernel gave it; else there is an inode */
 	uint64_t inode;
+	bool is_scanned; /* found in /proc: it happened at some time before `time` */
 };
 
 /* Changes arrive in time order, and before the samples that depend on them. Samples have no order.

@@ -18,6 +18,7 @@ struct mapping {
 
 struct address_space {
 	uint64_t born;
+	bool saw_birth;		     /* else the program is older than that */
 	struct address_space *older; /* what this process ID had before */
 	struct code *application;
 	VEC(struct mapping) live; /* sorted, and disjoint */

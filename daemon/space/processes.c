@@ -122,10 +122,13 @@ static void end_threads(struct process *process, uint64_t time)
 		thread->ended = thread->ended ?: OP_MAX(time, 1);
 }
 
-static void start_afresh(struct process *process, const struct process *parent, uint64_t time)
+static void start_afresh(struct process *process, const struct process *parent,
+			 const struct change *change)
 {
-	end_threads(process, time);
-	process->space = address_space_new(time, parent ? parent->space : NULL, process->space);
+	end_threads(process, change->time);
+	process->space =
+		address_space_new(change->time, parent ? parent->space : NULL, process->space);
+	process->space->saw_birth = !change->is_scanned;
 }
 
 static void apply_fork(struct processes *processes, struct process *process,
@@ -138,7 +141,7 @@ static void apply_fork(struct processes *processes, struct process *process,
 	if (creator)
 		memcpy(name, creator->name, NAME_SIZE);
 	if (change->tgid != change->parent_tgid)
-		start_afresh(process, parent, change->time);
+		start_afresh(process, parent, change);
 	name_thread(process, change, name);
 }
 
@@ -163,7 +166,7 @@ void processes_apply(struct processes *processes, const struct change *change)
 	if (change->kind == CHANGE_FORK)
 		apply_fork(processes, process, change);
 	if (change->kind == CHANGE_EXEC || !process->space)
-		start_afresh(process, NULL, change->time);
+		start_afresh(process, NULL, change);
 	if (change->kind == CHANGE_EXEC || change->kind == CHANGE_NAME)
 		name_thread(process, change, change->name);
 	else if (change->kind == CHANGE_EXIT)

@@ -86,6 +86,22 @@ needs_namespaces() {
 	has_known_ratio
 }
 
+@test "the map of an earlier process with that ID is not used after attaching" {
+	needs_perf_events
+	start "$situations" jit without-map
+	target=$pid
+	eventually grep -q rwx "/proc/$target/maps"
+	kill -STOP "$target"
+	echo '0 ffffffff stale' >"/tmp/perf-$target.map"
+	touch -d '1 minute ago' "/tmp/perf-$target.map"
+	start operf -e TIMER --pid "$target" 2>record.log
+	eventually grep -q started record.log
+	kill -CONT "$target"
+	wait "$pid"
+	rm "/tmp/perf-$target.map"
+	has "$(<record.log)" 'older than the process'
+}
+
 @test "without a map, JIT code is unnamed and the report says how to name it" {
 	record "$situations" jit without-map
 	matches "$(opreport -l 2>&1)" 'no names, in anonymous memory; .*--perf-basic-prof'
