@@ -102,7 +102,14 @@ bool jit_file_read(struct jit_file *file, struct jit_map *map)
 
 	uint64_t change_ns = op_timespec_ns(status.st_mtim) + (uint64_t)status.st_size;
 
-	file->refusal = refusal_of(file, &status);
+	file->refusal = jit_map_is_full(map) ? "its versions together pass the limit of 256 MiB"
+					     : refusal_of(file, &status);
+	if (file->refusal) {
+		/* We would not hear of it if their addresses were used again. */
+		jit_map_forget(map);
+		file->done = 0;
+		file->change_ns = 0;
+	}
 	if (file->refusal || change_ns == file->change_ns)
 		return false;
 

@@ -9,9 +9,23 @@ void jit_map_init(struct jit_map *map, uint32_t tgid, uint64_t time)
 		&(struct db_image_key){ DB_IMAGE_JIT, "[jit]", .tgid = tgid, .start = time }) };
 }
 
-void jit_map_free(struct jit_map *map)
+void jit_map_forget(struct jit_map *map)
 {
 	tdestroy(map->entries, free);
+	map->entries = NULL;
+}
+
+bool jit_map_is_full(const struct jit_map *map)
+{
+	const struct name_table *names = &map->code->names;
+
+	return names->text.count + names->entries.count * sizeof(struct name_entry) >
+	       JIT_MAX_MAP_BYTES;
+}
+
+void jit_map_free(struct jit_map *map)
+{
+	jit_map_forget(map);
 	code_release(map->code);
 }
 
@@ -63,6 +77,17 @@ static bool take_number(char **line, uint64_t *number)
 	return *line && op_parse_u64(word, 16, number);
 }
 
+/* A JVM writes its whole map again at each request. */
+static bool is_known(const struct jit_map *map, uint64_t start, uint64_t size, const char *name)
+{
+	const struct jit_entry *entry = jit_map_find(map, start);
+	struct db_symbol symbol;
+
+	return entry && entry->start == start && entry->end == start + size &&
+	       name_table_find(&map->code->names, entry->offset, &symbol) &&
+	       !strcmp(symbol.name, name);
+}
+
 static bool add_line(struct jit_map *map, char *line)
 {
 	struct name_table *names = &map->code->names;
@@ -71,9 +96,9 @@ static bool add_line(struct jit_map *map, char *line)
 	if (!take_number(&line, &start) || !take_number(&line, &size) || !*line ||
 	    start + size < start || size > UINT32_MAX - names->end)
 		return false;
-	if (!size)
-		return true;
 	line[strnlen(line, JIT_MAX_NAME_BYTES)] = '\0';
+	if (!size || is_known(map, start, size, line))
+		return true;
 	name_table_add(names, (uint32_t)names->end, line, 0);
 	replace_range(map, (struct jit_entry){ start, start + size, names->end });
 	names->end += size;

@@ -25,6 +25,12 @@ struct jit_map {
 void jit_map_init(struct jit_map *map, uint32_t tgid, uint64_t time);
 void jit_map_free(struct jit_map *map);
 
+/* No address has a name after this; what has been named keeps its name. */
+void jit_map_forget(struct jit_map *map);
+
+/* Whether its names, which are never dropped, have passed JIT_MAX_MAP_BYTES. */
+bool jit_map_is_full(const struct jit_map *map);
+
 /* Takes the whole lines of `text`, which it changes, and returns their length. */
 size_t jit_map_parse(struct jit_map *map, char *text, size_t size);
 

@@ -23,6 +23,17 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	has_samples 100
 }
 
+@test "a JIT map that outgrows its limit no longer gives its old names" {
+	# shellcheck disable=SC2016 # for the inner shell
+	record sh -c 'map=/tmp/perf-$$.map; echo $map >planted
+		(until grep -qs "no number" $map; do sleep 0.01; done; sleep 0.3; truncate -s 1T $map) &
+		exec "$0" jit' "$situations"
+	rm "$(<planted)"
+	report=$(opreport -l 2>&1)
+	has "$report" 'larger than the limit'
+	(($(samples_of light <<<"$report") < 700))
+}
+
 @test "links planted in the session directory lead no write elsewhere" {
 	mkdir target
 	echo precious >target/file
