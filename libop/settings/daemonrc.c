@@ -59,6 +59,13 @@ static bool set_text(char **text, const char *value)
 	return true;
 }
 
+static bool set_path(char **path, const char *value, struct op_error *err)
+{
+	if (*value == '~' || *value == '$')
+		return op_fail(err, "no shell expands \"%.60s\" here; write the path out", value);
+	return set_text(path, value);
+}
+
 static bool set_images(op_strings *images, const char *value)
 {
 	OP_CLEANUP(op_strings_free) op_strings items = { 0 };
@@ -128,13 +135,14 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 	if (!strncasecmp(key, EVENT_KEY, strlen(EVENT_KEY)))
 		return !*value || add_event(&settings->events, value, err);
 	if (!strcasecmp(key, "SESSION_DIR"))
-		return set_text(&settings->session_dir, value);
+		return set_path(&settings->session_dir, value, err);
 	if (!strcasecmp(key, "CGROUP"))
 		return set_text(&settings->cgroup, value);
 	if (!strcasecmp(key, "GROUP"))
 		return set_text(&settings->group, value);
 	if (!strcasecmp(key, "VMLINUX"))
-		return set_text(&settings->vmlinux, value);
+		return set_path(&settings->vmlinux,
+				strcasecmp(value, OP_NO_VMLINUX) != 0 ? value : OP_NO_VMLINUX, err);
 	if (!strcasecmp(key, "IMAGE_FILTER"))
 		return set_images(&settings->images, value);
 	if (!strcasecmp(key, "UNWIND"))
@@ -154,7 +162,10 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 /* The file looks like shell, so people write comments and quotes in it. */
 static char *bare_value(char *value)
 {
-	for (char *mark = value; (mark = strchr(mark, '#')); mark++) {
+	char *start = value + strspn(value, " \t");
+	char *closing = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
+
+	for (char *mark = closing ?: value; (mark = strchr(mark, '#')); mark++) {
 		if (mark > value && ISSPACE(mark[-1])) {
 			*mark = '\0';
 			break;

@@ -42,6 +42,12 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	[[ $(<settings/daemonrc) == "$before" ]]
 }
 
+@test "a misspelt key in daemonrc is named" {
+	mkdir settings
+	echo CALGRAPH=5 >settings/daemonrc
+	has "$(opcontrol --status 2>&1)" '"CALGRAPH=5" of'
+}
+
 @test "with no daemon, --dump fails and --stop, --shutdown and --setup do not" {
 	needs_root
 	opcontrol --session-dir="$PWD/s"

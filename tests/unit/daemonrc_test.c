@@ -27,10 +27,13 @@ static void an_edited_file_reads_as_a_clean_one(UNUSED_STATE)
 	OP_CLEANUP(op_daemonrc_free) struct op_daemonrc read = { 0 };
 	struct op_error err;
 
-	put_text_file("rc", "\xef\xbb\xbf# mine\r\n\r\n session_dir = \"/s\" # here\r\n"
-			    "CHOSEN_EVENTS_0=TIMER:5\r\nCOLOUR=red\r\nSeparate_Kernel=1");
+	put_text_file(
+		"rc",
+		"\xef\xbb\xbf# mine\r\n\r\n session_dir = \"/s #1\" # here\r\nvmlinux=None\r\n"
+		"CHOSEN_EVENTS_0=TIMER:5\r\nCOLOUR=red\r\nSeparate_Kernel=1");
 	assert_true(op_daemonrc_read(&read, "rc", &err));
-	assert_string_equal(read.session_dir, "/s");
+	assert_string_equal(read.session_dir, "/s #1");
+	assert_string_equal(read.vmlinux, "none");
 	assert_int_equal(read.events.items[0].count, 5);
 	assert_true(read.separation.kernel && read.separation.library);
 	assert_string_equal(read.foreign_lines.items[0], "COLOUR=red");
@@ -44,6 +47,9 @@ static void a_bad_line_is_named(UNUSED_STATE)
 	put_text_file("rc", "CALLGRAPH=0\nSEPARATE_CPU=yes\n");
 	assert_false(op_daemonrc_read(&read, "rc", &err));
 	assert_has(err.text, "rc, line 2: SEPARATE_CPU \"yes\"");
+	put_text_file("rc", "SESSION_DIR=~/s\n");
+	assert_false(op_daemonrc_read(&read, "rc", &err));
+	assert_has(err.text, "rc, line 1: no shell expands");
 	put_file("rc",
 		 "\xff\xfe"
 		 "A\0=\0",

@@ -57,6 +57,9 @@ bool state_open(struct state *state, const char *session_dir, struct op_error *e
 
 	if (!is_guest && !((geteuid() || take_turn(state, err)) && load(state, err)))
 		return false;
+	vec_each(line, &state->settings.foreign_lines)
+		cli_say("warning: the line \"%.60s\" of %s has an unknown key, and no effect",
+			*line, state->path);
 	if (session_dir) {
 		free(state->settings.session_dir);
 		state->settings.session_dir = op_absolute_path(session_dir);
