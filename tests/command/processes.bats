@@ -74,6 +74,7 @@ needs_namespaces() {
 }
 
 @test "in a JIT map the later entry wins from its time on, and bad lines are counted" {
+	needs_perf_events
 	rm "$(record "$situations" jit)"
 	has_known_ratio
 	matches "$(opreport -l 2>&1)" 'has 2 lines not of the form.* a later heavy.* the first light'

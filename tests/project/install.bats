@@ -38,6 +38,12 @@ copy_source() {
 	has "$output" 'the hot line'
 }
 
+@test "quickstart uses ptrace where perf_events is refused" {
+	run -0 "$OP_BUILD/tests/tools/no_perf" "$top/scripts/quickstart" "$spin" 0.3
+	has "$output" '--source=ptrace'
+	has "$output" 'the hot line'
+}
+
 @test "every program has --help, --version, and a manual page with all its options" {
 	for page in "$OP_BUILD"/doc/man/op*.1; do
 		program=$(basename "$page" .1)

@@ -10,6 +10,7 @@ share_of() {
 }
 
 @test "Node.js functions are named, with their callers" {
+	needs_perf_events
 	cat >app.js <<-'END'
 		function crunch(n) { let x = 1; for (let i = 0; i < n; i++) x = (x * 31 + i) | 0; return x; }
 		function driver() { const end = Date.now() + 1000; let s = 0; while (Date.now() < end) s += crunch(1e6); return s; }
@@ -21,6 +22,7 @@ share_of() {
 }
 
 @test "a JVM's methods are named from the map that it writes at its end" {
+	needs_perf_events
 	cat >App.java <<-'END'
 		public class App {
 			static int crunch(int n) { int x = 1; for (int i = 0; i < n; i++) x = x * x + i; return x; }
