@@ -84,15 +84,30 @@ char *op_cgroup_make_for(pid_t pid, struct op_error *err)
 	return NULL;
 }
 
-void op_cgroup_remove(const char *directory)
+static void move_out_and_remove(const char *directory, const char *destination)
 {
 	OP_AUTO_FREE char *path = concat(directory, "/cgroup.procs", NULL);
-	OP_AUTO_FREE char *parent = concat(directory, "/..", NULL);
 	OP_AUTO_FREE char *pids = op_read_text(path);
 
 	for (char *rest = pids, *pid; (pid = strsep(&rest, "\n")) && *pid;)
-		write_control(parent, "procs", pid);
+		write_control(destination, "procs", pid);
 	rmdir(directory);
+}
+
+/* The command may have made cgroups of its own below it. */
+void op_cgroup_remove(const char *directory)
+{
+	OP_AUTO_FREE char *parent = concat(directory, "/..", NULL);
+	FTS *tree = fts_open((char *[]){ (char *)directory, NULL },
+			     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+
+	if (!tree)
+		return;
+	for (const FTSENT *entry; (entry = fts_read(tree));) {
+		if (entry->fts_info == FTS_DP)
+			move_out_and_remove(entry->fts_path, parent);
+	}
+	fts_close(tree);
 }
 
 static int compare_names(const void *a, const void *b)

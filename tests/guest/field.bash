@@ -17,6 +17,9 @@ test_short_tasks_are_covered_at_a_period_far_longer_than_their_lives() {
 	output=$(operf --short-tasks "${command[@]}" 2>&1)
 	between 90 "$(grep -oP 'covering \K\d+' <<<"$output")" 100
 	has "$(opreport -l)" heavy
+	# shellcheck disable=SC2016 # for the inner shell
+	operf --short-tasks sh -c 'cd "$0$(cut -d: -f3 /proc/self/cgroup)" && mkdir inner &&
+		echo $$ >inner/cgroup.procs && { sleep 5 & }' $cgroups
 	[[ -z $(find $cgroups -name 'operf.*') ]]
 	refuses 'needs root' as_user operf -d mine --short-tasks true
 }
