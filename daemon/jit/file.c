@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "daemon/source/proc_scan.h"
 #include "libop/base/clock.h"
 
 /* A launcher may write the map just before it execs. */
@@ -20,18 +21,30 @@ static unsigned long status_field(const char *status, const char *label, unsigne
 	return last ? strtoul(last, NULL, 10) : otherwise;
 }
 
+static uint64_t age_of(uint32_t tgid, uint64_t born)
+{
+	if (born)
+		return op_monotonic_ns() - born;
+
+	OP_AUTO_FREE char *path = op_format("/proc/%u/stat", tgid);
+	OP_AUTO_FREE char *stat = op_read_text(path);
+
+	/* If it has gone, it is as old as the boot. */
+	return op_clock_ns(CLOCK_BOOTTIME) -
+	       proc_ticks_ns(proc_stat_field(stat, PROC_STAT_START_TIME));
+}
+
 void jit_file_open(struct jit_file *file, uint32_t tgid, uint64_t born)
 {
 	OP_AUTO_FREE char *status_path = op_format("/proc/%u/status", tgid);
 	OP_AUTO_FREE char *tmp_path = op_format("/proc/%u/root/tmp", tgid);
 	OP_AUTO_FREE char *status = op_read_text(status_path);
-	uint64_t age = op_monotonic_ns() - born;
 
-	*file = (struct jit_file){
-		.tmp_fd = open(tmp_path, O_PATH | O_DIRECTORY | O_CLOEXEC),
-		.owner = (uid_t)status_field(status, "\nUid:", geteuid()),
-		.not_before = born ? time(NULL) - (time_t)(age / OP_NS_PER_S) - EARLY_SECONDS : 0
-	};
+	*file = (struct jit_file){ .tmp_fd = open(tmp_path, O_PATH | O_DIRECTORY | O_CLOEXEC),
+				   .owner = (uid_t)status_field(status, "\nUid:", geteuid()),
+				   .not_before = time(NULL) -
+						 (time_t)(age_of(tgid, born) / OP_NS_PER_S) -
+						 EARLY_SECONDS };
 	if (file->tmp_fd < 0)
 		file->tmp_fd = open("/tmp", O_PATH | O_DIRECTORY | O_CLOEXEC);
 	snprintf(file->name, sizeof(file->name), "perf-%lu.map",
@@ -89,7 +102,14 @@ bool jit_file_read(struct jit_file *file, struct jit_map *map)
 
 	uint64_t change_ns = op_timespec_ns(status.st_mtim) + (uint64_t)status.st_size;
 
-	file->refusal = refusal_of(file, &status);
+	file->refusal = jit_map_is_full(map) ? "its versions together pass the limit of 256 MiB"
+					     : refusal_of(file, &status);
+	if (file->refusal) {
+		/* We would not hear of it if their addresses were used again. */
+		jit_map_forget(map);
+		file->done = 0;
+		file->change_ns = 0;
+	}
 	if (file->refusal || change_ns == file->change_ns)
 		return false;
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # From an address to its name: where symbols and lines are found, and that no wrong one is.
+# shellcheck disable=SC2119
 
 # shellcheck source=tests/helpers/common.bash
 source "$BATS_TEST_DIRNAME/../helpers/common.bash"

@@ -14,7 +14,7 @@ needs_namespaces() {
 
 @test "a thousand short processes are attributed, forked or executed" {
 	for program in '' "$spin"; do
-		record "$situations" children 1000 0.001 $program
+		record "$situations" children 1000 0.001 ${program:+"$program"}
 		has_known_ratio -m lib
 		(($(lost_samples) * 100 < $(opreport -m lib | total_samples)))
 	done
@@ -74,6 +74,7 @@ needs_namespaces() {
 }
 
 @test "in a JIT map the later entry wins from its time on, and bad lines are counted" {
+	needs_perf_events
 	rm "$(record "$situations" jit)"
 	has_known_ratio
 	matches "$(opreport -l 2>&1)" 'has 2 lines not of the form.* a later heavy.* the first light'
@@ -84,6 +85,22 @@ needs_namespaces() {
 	exec 5<"$situations"
 	record unshare -Urmpf sh -c 'mount -t tmpfs none /tmp && /dev/fd/5 jit'
 	has_known_ratio
+}
+
+@test "the map of an earlier process with that ID is not used after attaching" {
+	needs_perf_events
+	start "$situations" jit without-map
+	target=$pid
+	eventually grep -q rwx "/proc/$target/maps"
+	kill -STOP "$target"
+	echo '0 ffffffff stale' >"/tmp/perf-$target.map"
+	touch -d '1 minute ago' "/tmp/perf-$target.map"
+	start operf -e TIMER --pid "$target" 2>record.log
+	eventually grep -q started record.log
+	kill -CONT "$target"
+	wait "$pid"
+	rm "/tmp/perf-$target.map"
+	has "$(<record.log)" 'older than the process'
 }
 
 @test "without a map, JIT code is unnamed and the report says how to name it" {

@@ -23,6 +23,14 @@ traced() {
 	[[ $(opreport --by thread -t 10 | grep -c '(worker)') == 4 ]]
 }
 
+@test "threads that share a CPU keep their samples, and time in the kernel gets none" {
+	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+	taskset -c "$cpu" "$no_perf" operf --source=ptrace "$spin" 0.3 threads 4
+	between 950 "$(opreport | total_samples)" 1300
+	traced sh -c "$spin 0.1; timeout 1 cat /dev/urandom >/dev/null; true"
+	between 50 "$(opreport | total_samples)" 300
+}
+
 @test "stacks are those that perf_events gives" {
 	traced -g -F 2000 "$chains" all 0.1
 	has_known_chains "$(opstack --format=folded --no-inline)"
@@ -60,6 +68,25 @@ traced() {
 	[[ -e continued ]]
 }
 
+@test "Ctrl-Z reaches the command's handler before the job stops, and one fg continues it" {
+	cat >editor <<-'END'
+		trap 'touch tidied; trap - TSTP; kill -TSTP $$; exit 5' TSTP
+		touch ready
+		while :; do :; done
+	END
+	set -m
+	start "$no_perf" operf --source=ptrace sh editor
+	set +m
+	started+=("-$pid")
+	eventually test -e ready
+	kill -TSTP -- "-$pid"
+	eventually grep -q '^State:.T' "/proc/$pid/status"
+	[[ -e tidied ]]
+	kill -CONT -- "-$pid"
+	eventually test ! -e "/proc/$pid"
+	wait "$pid" || (($? == 5))
+}
+
 @test "a child that outlives the command goes on" {
 	traced sh -c "($spin 0.3; touch finished) >/dev/null 2>&1 3>&- &"
 	eventually test -e finished
@@ -68,4 +95,10 @@ traced() {
 @test "what ptrace cannot do is refused" {
 	refuses 'a command' operf --source=ptrace --pid $$
 	refuses 'by the timer' operf --source=ptrace -e PAGE_FAULTS true
+}
+
+@test "the advice on short tasks does not lead to a refusal" {
+	refuses 'leave out --short-tasks' operf --source=ptrace --separate-cgroup true
+	traced -F 100 "$spin" 0.004 forks 150
+	has "$(<record.log)" '--short-tasks in place of --source=ptrace'
 }

@@ -51,6 +51,7 @@ is_three_to_one() {
 }
 
 # usage: has_known_ratio [OPREPORT-ARGUMENT...]
+# shellcheck disable=SC2120
 has_known_ratio() {
 	local report
 	report=$(opreport -l "$@") || return
