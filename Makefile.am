@@ -24,6 +24,7 @@ if REPORTS
 noinst_LIBRARIES += libpp.a libreporting.a
 bin_PROGRAMS += opannotate oparchive opgprof opimport opreport opstack
 endif
+bin_SCRIPTS =
 CLEANFILES =
 EXTRA_DIST = autogen.sh bench examples scripts
 
@@ -38,6 +39,7 @@ libop_a_SOURCES = \
 	libop/base/pool.c libop/base/pool.h \
 	libop/base/process.c libop/base/process.h \
 	libop/base/text.c libop/base/text.h \
+	libop/base/times.c libop/base/times.h \
 	libop/base/vec.h \
 	libop/cgroup.c libop/cgroup.h \
 	libop/cpu.c libop/cpu.h \
@@ -59,7 +61,8 @@ libop_a_SOURCES = \
 	libop/oprofilefs.c libop/oprofilefs.h \
 	libop/settings/daemonrc.c libop/settings/daemonrc.h \
 	libop/settings/paths.h \
-	libop/settings/recording.c libop/settings/recording.h
+	libop/settings/recording.c libop/settings/recording.h \
+	libop/settings/timeline.c libop/settings/timeline.h
 
 libcli_a_SOURCES = \
 	libcli/cli.c libcli/cli.h
@@ -82,9 +85,13 @@ libdb_a_SOURCES = \
 	libdb/session/manifest.c libdb/session/manifest.h \
 	libdb/session/reader.c libdb/session/reader.h \
 	libdb/session/store.c libdb/session/store.h \
+	libdb/session/tail.c libdb/session/tail.h \
 	libdb/session/tree.c libdb/session/tree.h \
 	libdb/session/writer.c libdb/session/writer.h \
-	libdb/stacks.c libdb/stacks.h
+	libdb/stacks.c libdb/stacks.h \
+	libdb/timeline/query.c libdb/timeline/query.h \
+	libdb/timeline/retention.c libdb/timeline/retention.h \
+	libdb/timeline/slices.c libdb/timeline/slices.h
 
 libimage_a_SOURCES = \
 	libimage/cfi.c libimage/cfi.h \
@@ -107,6 +114,7 @@ libcollector_a_SOURCES = \
 	daemon/control/verbose.h \
 	daemon/count/counter.c daemon/count/counter.h \
 	daemon/count/recorder.c daemon/count/recorder.h \
+	daemon/count/slicer.c daemon/count/slicer.h \
 	daemon/count/tally.c daemon/count/tally.h \
 	daemon/jit/file.c daemon/jit/file.h \
 	daemon/jit/jits.c daemon/jit/jits.h \
@@ -159,6 +167,7 @@ libpp_a_SOURCES = \
 	libpp/export/xml_tables.c libpp/export/xml_tables.h \
 	libpp/html/page.c libpp/html/page.h \
 	libpp/html/sources.c libpp/html/sources.h \
+	libpp/html/times.c libpp/html/times.h \
 	libpp/model/advice.c libpp/model/advice.h \
 	libpp/model/call_graph.c libpp/model/call_graph.h \
 	libpp/model/comparison.c libpp/model/comparison.h \
@@ -175,6 +184,7 @@ libpp_a_SOURCES = \
 	libpp/model/stacks.c libpp/model/stacks.h \
 	libpp/model/summary.c libpp/model/summary.h \
 	libpp/model/symbols.c libpp/model/symbols.h \
+	libpp/model/timeline.c libpp/model/timeline.h \
 	libpp/model/tree.c libpp/model/tree.h \
 	libpp/select/columns.c libpp/select/columns.h \
 	libpp/select/explain.c libpp/select/explain.h \
@@ -207,11 +217,12 @@ libpp_a_SOURCES = \
 	libpp/text/summary_text.c \
 	libpp/text/symbol_text.c \
 	libpp/text/table.c libpp/text/table.h \
+	libpp/text/timeline_text.c libpp/text/timeline_text.h \
 	libpp/text/tree_text.c libpp/text/tree_text.h
 
 # The assembler embeds these.
 page_assets = libpp/html/page.html libpp/html/page.css libpp/html/model.js libpp/html/flame.js \
-	libpp/html/panels.js libpp/html/main.js
+	libpp/html/panels.js libpp/html/strip.js libpp/html/main.js
 EXTRA_DIST += $(page_assets)
 libpp/html/page.$(OBJEXT): $(page_assets)
 
@@ -230,7 +241,8 @@ opgprof_LDADD = $(REPORTING_LIBS)
 opimport_SOURCES = pp/opimport.c
 opimport_LDADD = $(REPORTING_LIBS)
 
-opreport_SOURCES = pp/opreport/main.c pp/opreport/options.c pp/opreport/options.h
+opreport_SOURCES = pp/opreport/live.c pp/opreport/live.h pp/opreport/main.c \
+	 pp/opreport/options.c pp/opreport/options.h
 opreport_LDADD = $(REPORTING_LIBS)
 
 opstack_SOURCES = pp/opstack.c
@@ -283,8 +295,12 @@ ophelp_SOURCES = \
 	utils/ophelp/main.c
 ophelp_LDADD = $(CLI_LIBS) $(COLLECTOR_LIBS)
 
+fill_in = $(SED) -e 's|[@]sessiondir@|$(sessiondir)|g' -e 's|[@]settingsdir@|$(settingsdir)|g' \
+	-e 's|[@]bindir@|$(bindir)|g' -e 's|[@]docdir@|$(docdir)|g' -e 's|[@]version@|$(VERSION)|g'
+
 include doc/Makemodule.am
 include events/Makemodule.am
 include kernel/Makemodule.am
+include systemd/Makemodule.am
 include tests/Makemodule.am
 include utils/Makemodule.am

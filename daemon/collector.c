@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/utsname.h>
 
+#include "daemon/count/slicer.h"
 #include "daemon/source/choice.h"
 #include "libop/base/clock.h"
 #include "libop/cpu.h"
@@ -12,10 +13,16 @@
 
 /* Short, since a sampled file is opened at the next drain, and may not be there for long. */
 #define DRAIN_INTERVAL_MS 50
+/* At a low rate it is longer, or waking up would cost more than the samples. */
+#define SLOWEST_DRAIN_MS 500
+#define SAMPLES_A_DRAIN 10
 #define PAUSED_INTERVAL_MS 1000
 
 /* How long after its exit record a process may still be sampled, tearing down its memory. */
 #define LINGER_NS OP_NS_PER_S
+
+/* Such a timeline is meant to run for long, and so to meet a power cut. */
+#define SYNCED_SLICE_SECONDS 10
 
 #define MAX_NOTES 100
 #define DEFAULT_COPY_BYTES 32768
@@ -34,8 +41,11 @@ struct collector {
 	struct db_run run;
 	uint64_t enabled_since; /* 0 while sampling is off */
 	uint64_t last_flush;
+	uint64_t last_sweep;
 	uint64_t last_trim;
-	struct op_event_times times_before[OP_MAX_EVENTS]; /* the run */
+	struct slicer slicer;
+	struct db_run before_slice;			   /* the figures alone */
+	struct op_event_times times_before[OP_MAX_EVENTS]; /* the run, or the slice */
 	bool is_ending;					   /* the run */
 };
 
@@ -128,6 +138,8 @@ struct collector *collector_open(struct collector_config *config,
 	config->counter.tracer = notifier;
 	counter_init(&collector->counter, &config->counter, &collector->noting);
 	describe_run(collector);
+	collector->slicer = (struct slicer){ config->counter.timeline.slice_seconds * OP_NS_PER_S,
+					     config->source.target == TARGET_SYSTEM };
 	if (config->source.stacks.depth)
 		take_priority();
 	/* Otherwise it waits for a kernel sample, which a short command may never have. */
@@ -206,7 +218,30 @@ static void note_sharing(struct collector *collector)
 	}
 }
 
-static void flush(struct collector *collector, bool finished, bool fold)
+static void restart_times(struct collector *collector)
+{
+	for (uint32_t i = 0; i < collector->config->source.events.count; i++)
+		collector->times_before[i] = times_of(collector, i);
+}
+
+/* It shares the run's strings. */
+static struct db_run run_of_slice(struct collector *collector)
+{
+	const struct db_run *before = &collector->before_slice;
+	struct db_run part = *collector_run(collector);
+
+	part.finished = true;
+	part.covered = slicer_span(&collector->slicer, op_monotonic_ns());
+	part.duration_ns = (uint64_t)(part.covered.until_ms - part.covered.from_ms) * OP_NS_PER_MS;
+	part.samples -= before->samples;
+	part.stacks -= before->stacks;
+	part.complete_stacks -= before->complete_stacks;
+	for (size_t i = 0; i < DB_LOSS_COUNT; i++)
+		part.lost[i] -= before->lost[i];
+	return part;
+}
+
+static void submit(struct collector *collector, bool finished, bool fold)
 {
 	struct db_data data = { 0 };
 
@@ -216,9 +251,43 @@ static void flush(struct collector *collector, bool finished, bool fold)
 	collector->run.revision++;
 	collector->run.finished = finished;
 	tally_take(&collector->counter.tally, &collector->config->source.events, &data);
-	db_data_add_run(&data, collector_run(collector));
+
+	const struct db_run run =
+		collector->slicer.length_ns ? run_of_slice(collector) : *collector_run(collector);
+
+	db_data_add_run(&data, &run);
 	recorder_submit(collector->counter.recorder, &data, fold);
 	collector->counter.has_news = false;
+	collector->last_flush = op_monotonic_ns();
+	/* So that the files are examined, and kept, anew. */
+	collector->counter.run_number += recorder_take_pruned(collector->counter.recorder);
+}
+
+/* Right after a drain: ends a slice whose time has come, and begins the next. */
+static void turn_slice(struct collector *collector)
+{
+	struct slicer *slicer = &collector->slicer;
+	bool goes_on = slicer->length_ns && collector->enabled_since && !collector->is_ending;
+	struct slicer_time now = slicer_now();
+
+	if (slicer->is_open && (!goes_on || slicer_is_due(slicer, now))) {
+		submit(collector, true, true);
+		collector->before_slice = collector->run;
+		slicer->is_open = false;
+		restart_times(collector);
+	}
+	if (goes_on && !slicer->is_open)
+		slicer_begin(slicer, now);
+}
+
+/* A timeline is folded only at the ends of its slices. */
+static void flush(struct collector *collector, bool finished, bool fold)
+{
+	turn_slice(collector);
+	if (!collector->slicer.length_ns)
+		submit(collector, finished, fold);
+	else if (collector->slicer.is_open)
+		submit(collector, finished, false);
 }
 
 bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
@@ -229,7 +298,10 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	struct db_writer_options options = {
 		.access = { collector->config->source.target == TARGET_SYSTEM,
 			    collector->config->group },
-		.durable = collector->config->durable,
+		.timeline = collector->config->counter.timeline,
+		.durable =
+			collector->config->durable ||
+			collector->config->counter.timeline.slice_seconds >= SYNCED_SLICE_SECONDS,
 	};
 
 	counter->recorder = recorder_start(dir, options, collector->notifier, err);
@@ -239,12 +311,11 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	counter_begin_run(counter);
 	update_duration(collector);
 	run->duration_ns = 0;
-	for (uint32_t i = 0; i < collector->config->source.events.count; i++)
-		collector->times_before[i] = times_of(collector, i);
+	collector->before_slice = (struct db_run){ 0 };
+	restart_times(collector);
 	run->start_unix_ns = op_clock_ns(CLOCK_REALTIME);
 	if (getrandom(&run->id, sizeof(run->id), GRND_NONBLOCK) < 0)
 		run->id = run->start_unix_ns;
-	collector->last_flush = op_monotonic_ns();
 	flush(collector, !collector->enabled_since, false);
 	return true;
 }
@@ -332,6 +403,20 @@ bool collector_take_dump_request(struct collector *collector)
 	return requested;
 }
 
+static int wait_ms(const struct collector *collector)
+{
+	uint64_t now = op_monotonic_ns(),
+		 due = collector->slicer.is_open ? collector->slicer.due_ns : UINT64_MAX;
+	uint64_t interval =
+		OP_MIN(OP_MAX(SAMPLES_A_DRAIN * UINT64_C(1000) /
+				      OP_MAX(source_rate(&collector->config->source), 1),
+			      DRAIN_INTERVAL_MS),
+		       SLOWEST_DRAIN_MS);
+
+	return (int)OP_MIN(collector->enabled_since ? interval : PAUSED_INTERVAL_MS,
+			   (due - OP_MIN(now, due)) / OP_NS_PER_MS + 1);
+}
+
 void collector_step(struct collector *collector, struct pollfd *fds, size_t count)
 {
 	struct pollfd all[COLLECTOR_MAX_WAIT_FDS + 1] = { { collector->source->poll_fd, POLLIN,
@@ -339,17 +424,19 @@ void collector_step(struct collector *collector, struct pollfd *fds, size_t coun
 
 	for (size_t i = 0; i < count; i++)
 		all[i + 1] = (struct pollfd){ fds[i].fd, fds[i].events, 0 };
-	poll(all, count + 1, collector->enabled_since ? DRAIN_INTERVAL_MS : PAUSED_INTERVAL_MS);
+	poll(all, count + 1, wait_ms(collector));
 	memcpy(fds, all + 1, count * sizeof(*fds));
 
 	uint64_t now = op_monotonic_ns();
 
 	drain(collector);
-	if (now - collector->last_flush < FLUSH_INTERVAL_NS)
-		return;
-	collector->last_flush = now;
-	if (collector->counter.has_news || collector->counter.jits.processes.count)
+	turn_slice(collector);
+	if (now >= collector->last_flush + FLUSH_INTERVAL_NS &&
+	    (collector->counter.has_news || collector->counter.jits.processes.count))
 		flush(collector, !collector->enabled_since, false);
+	if (now - collector->last_sweep < FLUSH_INTERVAL_NS)
+		return;
+	collector->last_sweep = now;
 	processes_forget(collector->counter.processes, now - LINGER_NS);
 	if (now - collector->last_trim > TRIM_INTERVAL_NS) {
 		collector->last_trim = now;

@@ -72,7 +72,8 @@ static bool same_context(const struct db_context *a, const struct db_context *b)
 {
 	return a->event == b->event && a->application == b->application && a->tgid == b->tgid &&
 	       a->tid == b->tid && a->cpu == b->cpu && a->thread_name == b->thread_name &&
-	       a->calls == b->calls && a->cgroup == b->cgroup;
+	       a->calls == b->calls && a->cgroup == b->cgroup &&
+	       !op_span_compare(&a->time, &b->time);
 }
 
 uint32_t db_data_add_context(struct db_data *data, const struct db_context *context)
@@ -84,7 +85,8 @@ uint32_t db_data_add_context(struct db_data *data, const struct db_context *cont
 	key.cgroup = op_pool_intern(&data->strings, context->cgroup ?: "");
 	hash = op_hash_mix(key.event + (uint32_t)(uintptr_t)key.cgroup,
 			   (uint64_t)key.application << 32 | key.cpu);
-	hash = op_hash_mix(hash, ((uint64_t)key.tgid << 32 | key.tid) + (uintptr_t)key.thread_name);
+	hash = op_hash_mix(hash, ((uint64_t)key.tgid << 32 | key.tid) + (uintptr_t)key.thread_name +
+					 (uint64_t)key.time.from_ms);
 	index_each(id, &data->context_index, hash) {
 		if (same_context(&data->contexts.items[id], &key))
 			return id;

@@ -80,7 +80,8 @@ struct db_context {
 	uint32_t cpu;
 	const char *thread_name; /* "" unless threads are separated */
 	enum db_calls calls;
-	const char *cgroup; /* "" or NULL unless cgroups are separated */
+	const char *cgroup;  /* "" or NULL unless cgroups are separated */
+	struct op_span time; /* of its slice, if a reader was asked to keep those apart */
 };
 
 /* The image of the root above every stack that was cut. */

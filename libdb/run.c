@@ -78,3 +78,40 @@ double db_run_complete_percent(const struct db_run *run)
 				     10
 			   : 0;
 }
+
+static struct db_sharing *sharing_for(struct db_run *run, const struct db_sharing *wanted)
+{
+	vec_each(sharing, &run->sharings) {
+		if (!strcmp(sharing->name, wanted->name) && sharing->count == wanted->count &&
+		    sharing->unit_mask == wanted->unit_mask)
+			return sharing;
+	}
+
+	struct db_sharing *added = vec_push(&run->sharings, *wanted);
+
+	added->missed_ppm = 0;
+	return added;
+}
+
+void db_run_add(struct db_run *sum, const struct db_run *part)
+{
+	double weight = (double)part->duration_ns /
+			OP_MAX((double)sum->duration_ns + (double)part->duration_ns, 1);
+
+	vec_each(sharing, &sum->sharings)
+		sharing->missed_ppm = (uint64_t)((double)sharing->missed_ppm * (1 - weight));
+	vec_each(sharing, &part->sharings)
+		sharing_for(sum, sharing)->missed_ppm +=
+			(uint64_t)((double)sharing->missed_ppm * weight);
+	vec_each(note, &part->notes) {
+		if (!op_strings_contain(&sum->notes, *note))
+			vec_push(&sum->notes, xstrdup(*note));
+	}
+	sum->covered = op_span_union(sum->covered, part->covered);
+	sum->duration_ns += part->duration_ns;
+	sum->samples += part->samples;
+	sum->stacks += part->stacks;
+	sum->complete_stacks += part->complete_stacks;
+	for (size_t i = 0; i < DB_LOSS_COUNT; i++)
+		sum->lost[i] += part->lost[i];
+}

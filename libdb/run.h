@@ -3,6 +3,7 @@
 #define DB_RUN_H
 
 #include "libop/base/text.h"
+#include "libop/base/times.h"
 #include "libop/events/spec.h"
 
 /* The numbers are stored: add at the end. */
@@ -32,6 +33,7 @@ struct db_run {
 	uint64_t start_unix_ns;
 	uint64_t duration_ns;
 	bool finished;
+	struct op_span covered; /* in a timeline: the time that the figures are of */
 	char *host;
 	char *kernel;
 	char *machine;
@@ -57,5 +59,8 @@ void db_run_describe_losses(const struct db_run *run, op_strings *sentences);
 
 /* Rounded down to a tenth, so that 100 means all. */
 double db_run_complete_percent(const struct db_run *run);
+
+/* Adds the figures of another stretch of time. */
+void db_run_add(struct db_run *sum, const struct db_run *part);
 
 #endif

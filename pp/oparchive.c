@@ -152,6 +152,7 @@ static bool run(struct oparchive *program, struct op_error *err)
 		return op_fail(err, "give a directory other than / with --output-directory (-o), "
 				    "or use --list-files");
 	common->select.any_axes = common->select.wants_calls = true;
+	common->select.most_times = SIZE_MAX;
 	if (!pp_spec_parse(&spec, &common->cli.operands, err) ||
 	    !pp_spec_sessions(&spec, &sessions, err))
 		return false;

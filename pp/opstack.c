@@ -1,10 +1,14 @@
 /* opstack: call stacks as a tree, a flame graph, or for other tools. */
+#include <inttypes.h>
+
+#include "libdb/session/reader.h"
 #include "libop/settings/recording.h"
 #include "libpp/export/callgrind.h"
 #include "libpp/export/folded.h"
 #include "libpp/export/pprof.h"
 #include "libpp/export/svg.h"
 #include "libpp/model/comparison.h"
+#include "libpp/select/explain.h"
 #include "libpp/text/tree_text.h"
 #include "pp/common.h"
 #include "pp/operands.h"
@@ -24,6 +28,7 @@ struct opstack {
 	struct pp_tree_options tree;
 	enum format format;
 	bool compares;
+	bool lists_slices;
 	const char *focus;
 	const char *output_file;
 };
@@ -41,6 +46,11 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 	};
 	struct common *common = &program->common;
 
+	if (program->lists_slices &&
+	    (typed->format || typed->depth || typed->no_inline || program->focus ||
+	     program->compares || program->tree.bottom_up || common->has_threshold))
+		return op_fail(err,
+			       "--list-slices shows no stacks; leave out the options for those");
 	program->compares |= operands_have_braces(&common->cli.operands);
 	common->compares_runs = program->compares;
 
@@ -91,6 +101,7 @@ static bool parse_words(struct opstack *program, int argc, char **argv, struct o
 		{ "no-inline", 0, NULL, "give inlined functions no frames", .flag = &typed.no_inline },
 		{ "format", 0, "NAME", "text (default), folded, svg, pprof or callgrind",
 		  .value = &typed.format },
+		{ "list-slices", 0, NULL, "only list a timeline's finished slices, for scripts", .flag = &program->lists_slices },
 		{ "output-file", 'o', "FILE", "write there, not to standard output",
 		  .value = &program->output_file },
 		{ 0 },
@@ -138,6 +149,7 @@ static bool write_changes(struct opstack *program, struct op_error *err)
 		return false;
 	if (program->focus)
 		pp_stacks_focus(&old_stacks, program->focus, err);
+	pp_match_lengths(&old_profile, &common->profile, &common->notifier);
 	whole.threshold = 0;
 	pp_tree_build(&old_tree, &old_stacks, &whole);
 	pp_tree_build(&tree, &stacks, &program->tree);
@@ -148,10 +160,40 @@ static bool write_changes(struct opstack *program, struct op_error *err)
 	return true;
 }
 
+static bool list_slices(struct opstack *program, struct op_error *err)
+{
+	struct common *common = &program->common;
+	OP_CLEANUP(pp_spec_free) struct pp_spec spec = { 0 };
+	db_slices slices = { 0 };
+
+	if (!pp_spec_parse(&spec, &common->cli.operands, err))
+		return false;
+	if (common->cli.operands.count > spec.sessions.count || spec.sessions.count > 1)
+		return op_fail(err,
+			       "--list-slices takes one session:NAME at most; leave out the rest");
+
+	OP_AUTO_FREE char *path = pp_session_path(&spec, &common->select, &common->notifier);
+
+	if (!db_session_list_slices(path, &slices, err)) {
+		pp_explain_unreadable(path, err);
+		return false;
+	}
+
+	bool ok = common_redirect(program->output_file, err);
+
+	vec_each(slice, &slices)
+		printf("%" PRIu64 " %" PRId64 " %" PRId64 " %" PRIu64 "\n", slice->serial,
+		       slice->span.from_ms, slice->span.until_ms, slice->samples);
+	vec_free(&slices);
+	return ok;
+}
+
 static bool run(struct opstack *program, struct op_error *err)
 {
 	OP_CLEANUP(pp_stacks_free) struct pp_stacks stacks = { 0 };
 
+	if (program->lists_slices)
+		return list_slices(program, err);
 	if (program->compares)
 		return write_changes(program, err);
 	if (!common_load_stacks(&program->common, &program->common.cli.operands,

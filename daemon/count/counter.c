@@ -90,7 +90,9 @@ static void examine(struct counter *counter, const struct sample *sample, struct
 		return;
 	struct image_file *file =
 		mapping ? catalog_open(counter->catalog, sample->tgid, mapping) : NULL;
-	bool keep = file && !mapped_file_is_packaged(file, code->key.name);
+	/* A timeline outlives upgrades of packages. */
+	bool keep = file && (counter->config->timeline.slice_seconds ||
+			     !mapped_file_is_packaged(file, code->key.name));
 
 	code->examined_in_run = counter->run_number;
 	trace(counter, mapping ? TRACE_FILES : TRACE_KERNEL, "first sample in %s, ID %s%s",

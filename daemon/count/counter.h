@@ -22,6 +22,7 @@ struct counter_config {
 	op_strings only_images; /* absolute paths; empty: all */
 	struct kernel_config kernel;
 	struct op_stack_settings stacks;
+	struct op_timeline timeline;
 	unsigned int trace;
 	const struct op_notifier *tracer;
 };

@@ -1,14 +1,19 @@
 #include "daemon/count/recorder.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
 
 #include "daemon/space/mapped_file.h"
 #include "libdb/session/store.h"
 #include "libdb/stacks.h"
+#include "libdb/timeline/slices.h"
 #include "libimage/debug_file.h"
 #include "libop/base/clock.h"
+
+/* While nothing can be written. */
+#define MAX_HELD_SLICES 120
 
 struct capture {
 	char *name;
@@ -16,9 +21,16 @@ struct capture {
 	struct image_file *file;
 };
 
+/* Flushes, summed. */
+struct batch {
+	struct db_data data;
+	bool ends_slice;
+	bool is_in_journal;
+};
+
 struct work {
 	VEC(struct capture) captures;
-	VEC(struct db_data) flushes;
+	VEC(struct batch) flushes;
 	bool fold;
 };
 
@@ -28,15 +40,16 @@ struct recorder {
 	const struct op_notifier *notifier;
 	pthread_t thread;
 
-	pthread_mutex_t lock; /* guards the next four */
+	pthread_mutex_t lock; /* guards the next five */
 	pthread_cond_t changed;
 	struct work queue;
 	bool busy;
 	bool stopping;
+	bool has_pruned;
 
 	/* The thread's own while it is busy. */
 	struct db_writer *writer;
-	struct db_data unwritten;
+	VEC(struct batch) unwritten; /* one for each slice */
 	bool failing;
 	bool fold_failing;
 	struct op_error failure;
@@ -48,7 +61,7 @@ static void store_file(struct recorder *recorder, const struct capture *capture,
 	struct op_error err;
 
 	if (!db_store_add(recorder->dir, &capture->id, kind, file->fd, recorder->options.access,
-			  &err))
+			  db_writer_store_limit(&recorder->options), &err))
 		op_notify(recorder->notifier,
 			  "cannot keep a copy of %s (%s); its names will be lost if it changes",
 			  kind == DB_COPY_DEBUG ? file->path : capture->name, err.text);
@@ -71,30 +84,73 @@ static void store_copy(struct recorder *recorder, struct capture *capture)
 }
 
 /* If someone has deleted the session under us, starts it anew. */
-static bool append(struct recorder *recorder, struct op_error *err)
+static bool append(struct recorder *recorder, struct db_data *data, struct op_error *err)
 {
-	if (recorder->writer && db_writer_append(recorder->writer, &recorder->unwritten, err))
+	if (recorder->writer && db_writer_append(recorder->writer, data, err))
 		return true;
 	if (recorder->writer && err->errnum != ESTALE)
 		return false;
 	db_writer_close(recorder->writer);
 	recorder->writer = db_writer_open(recorder->dir, DB_CURRENT, recorder->options, err);
-	return recorder->writer && db_writer_append(recorder->writer, &recorder->unwritten, err);
+	return recorder->writer && db_writer_append(recorder->writer, data, err);
+}
+
+static void drop_batch(struct recorder *recorder, size_t position)
+{
+	struct batch *batch = &recorder->unwritten.items[position];
+
+	db_data_free(&batch->data);
+	memmove(batch, batch + 1, (--recorder->unwritten.count - position) * sizeof(*batch));
+}
+
+static void hold(struct recorder *recorder, struct batch *flush)
+{
+	size_t count = recorder->unwritten.count;
+	struct batch *last = count ? &recorder->unwritten.items[count - 1] : NULL;
+
+	if (last && !last->ends_slice) {
+		db_data_take(&last->data, &flush->data);
+		last->ends_slice = flush->ends_slice;
+		return;
+	}
+	vec_push(&recorder->unwritten, *flush);
+	if (count < MAX_HELD_SLICES)
+		return;
+
+	/* The first is partly in the journal. */
+	const struct db_run *run = db_slice_run(&recorder->unwritten.items[1].data);
+
+	op_notify(recorder->notifier, "still no room: the %" PRIu64 " samples of %s are lost",
+		  run->samples, op_span_text(run->covered).text);
+	drop_batch(recorder, 1);
+}
+
+/* A slice must be finished before the next one's flushes enter the journal. */
+static bool write_batches(struct recorder *recorder, struct op_error *err)
+{
+	for (; recorder->unwritten.count; drop_batch(recorder, 0)) {
+		struct batch *batch = recorder->unwritten.items;
+
+		batch->is_in_journal = batch->is_in_journal || append(recorder, &batch->data, err);
+		if (!batch->is_in_journal ||
+		    (batch->ends_slice && !db_writer_fold(recorder->writer, err)))
+			return false;
+	}
+	return true;
 }
 
 static void write_unwritten(struct recorder *recorder)
 {
 	bool was_failing = recorder->failing;
 
-	recorder->failing = !append(recorder, &recorder->failure);
+	recorder->failing = !write_batches(recorder, &recorder->failure);
 	if (recorder->failing && !was_failing)
 		op_notify(recorder->notifier,
 			  "%s; holding new samples in memory until there is room",
 			  recorder->failure.text);
 	else if (!recorder->failing && was_failing)
-		op_notify(recorder->notifier, "writing works again, and no sample was lost");
-	if (!recorder->failing)
-		db_data_free(&recorder->unwritten);
+		op_notify(recorder->notifier,
+			  "writing works again, and the samples that were held are stored");
 }
 
 static void fold(struct recorder *recorder)
@@ -110,18 +166,27 @@ static void fold(struct recorder *recorder)
 			  err.text);
 }
 
-static void do_work(struct recorder *recorder, struct work *work)
+/* Returns whether copies of binaries were deleted. */
+static bool do_work(struct recorder *recorder, struct work *work)
 {
+	bool ends_slice = false;
+
 	vec_each(capture, &work->captures)
 		store_copy(recorder, capture);
-	vec_each(flush, &work->flushes)
-		db_data_take(&recorder->unwritten, flush);
+	vec_each(flush, &work->flushes) {
+		ends_slice |= flush->ends_slice;
+		hold(recorder, flush);
+	}
 	if (work->flushes.count)
 		write_unwritten(recorder);
 	if (!recorder->failing && (work->fold || db_writer_wants_fold(recorder->writer)))
 		fold(recorder);
+
+	bool takes_room = ends_slice || work->captures.count;
+
 	vec_free(&work->captures);
 	vec_free(&work->flushes);
+	return takes_room && recorder->writer && db_writer_trim(recorder->writer);
 }
 
 static bool has_queued_work(const struct recorder *recorder)
@@ -145,8 +210,10 @@ static void *run(void *context)
 		recorder->queue = (struct work){ 0 };
 		recorder->busy = true;
 		pthread_mutex_unlock(&recorder->lock);
-		do_work(recorder, &work);
+		bool has_pruned = do_work(recorder, &work);
+
 		pthread_mutex_lock(&recorder->lock);
+		recorder->has_pruned |= has_pruned;
 		recorder->busy = false;
 		pthread_cond_broadcast(&recorder->changed);
 	}
@@ -205,15 +272,19 @@ void recorder_stop(struct recorder *recorder)
 	unlock_and_wake(recorder);
 	pthread_join(recorder->thread, NULL);
 	db_writer_close(recorder->writer);
-	db_data_free(&recorder->unwritten);
+	while (recorder->unwritten.count)
+		drop_batch(recorder, 0);
+	vec_free(&recorder->unwritten);
 	free(recorder);
 }
 
 void recorder_submit(struct recorder *recorder, struct db_data *flush, bool fold_after)
 {
+	bool is_slice = db_slice_run(flush);
+
 	pthread_mutex_lock(&recorder->lock);
-	vec_push(&recorder->queue.flushes, *flush);
-	recorder->queue.fold |= fold_after;
+	vec_push(&recorder->queue.flushes, (struct batch){ *flush, fold_after && is_slice });
+	recorder->queue.fold |= fold_after && !is_slice;
 	unlock_and_wake(recorder);
 	*flush = (struct db_data){ 0 };
 }
@@ -239,6 +310,17 @@ bool recorder_wait(struct recorder *recorder, uint64_t timeout_ns)
 		;
 	pthread_mutex_unlock(&recorder->lock);
 	return done;
+}
+
+bool recorder_take_pruned(struct recorder *recorder)
+{
+	pthread_mutex_lock(&recorder->lock);
+
+	bool has_pruned = recorder->has_pruned;
+
+	recorder->has_pruned = false;
+	pthread_mutex_unlock(&recorder->lock);
+	return has_pruned;
 }
 
 bool recorder_check(struct recorder *recorder, struct op_error *err)

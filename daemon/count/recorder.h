@@ -18,7 +18,7 @@ struct recorder *recorder_start(const struct db_dir *dir, struct db_writer_optio
 /* Finishes what it was given first. */
 void recorder_stop(struct recorder *recorder);
 
-/* Takes over the contents of `flush`. */
+/* Takes over the contents of `flush`. In a timeline, a fold ends the slice. */
 void recorder_submit(struct recorder *recorder, struct db_data *flush, bool fold_after);
 
 /* Keeps a copy of the image in the store. Takes over `file`. */
@@ -30,5 +30,8 @@ bool recorder_wait(struct recorder *recorder, uint64_t timeout_ns);
 
 /* Once it has: whether every flush is in the session. */
 bool recorder_check(struct recorder *recorder, struct op_error *err);
+
+/* Whether copies of binaries have been deleted since the last call, and may be needed again. */
+bool recorder_take_pruned(struct recorder *recorder);
 
 #endif

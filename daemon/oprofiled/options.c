@@ -15,6 +15,7 @@ struct typed {
 	const char *frequency;
 	const char *source;
 	const char *stacks[3];
+	const char *timeline[3];
 	const char *vmlinux;
 	const char *kernel_range;
 	bool no_vmlinux;
@@ -53,6 +54,9 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 		{ "separate-thread", 0, "0|1", "keep threads apart", .value = &typed->separate[2] },
 		{ "separate-cpu", 0, "0|1", "keep CPUs apart", .value = &typed->separate[3] },
 		{ "separate-cgroup", 0, "0|1", "keep cgroups apart", .value = &typed->separate[4] },
+		{ "timeline", 0, "SECONDS", "keep the counts in slices of this length", .value = &typed->timeline[0] },
+		{ "keep", 0, "TIME", "drop older slices, such as 7d", .value = &typed->timeline[1] },
+		{ "max-size", 0, "SIZE", "drop the oldest slices beyond this, such as 500M", .value = &typed->timeline[2] },
 		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
 		  .value = &typed->cgroup },
 		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
@@ -191,6 +195,8 @@ bool oprofiled_options_parse(struct oprofiled_options *options, int argc, char *
 	       choose_kernel(options, &typed, err) &&
 	       op_buffer_sizes_parse(typed.buffers, &config->source.buffers, err) &&
 	       op_stack_settings_parse(typed.stacks, &config->counter.stacks, err) &&
+	       op_timeline_parse(typed.timeline, &config->counter.timeline, err) &&
+	       op_timeline_check(&config->counter.timeline, err) &&
 	       collector_config_confine(config, typed.cgroup, typed.group, err) &&
 	       daemon_verbose_parse(typed.verbose, &config->counter.trace, err) &&
 	       choose_events(&config->source, &typed, err);

@@ -20,6 +20,15 @@ static void take_sharing(struct db_cursor *in, struct db_sharing *sharing)
 	sharing->missed_ppm = db_take_index(in, DB_PPM + 1);
 }
 
+static struct op_span take_span(struct db_cursor *in)
+{
+	uint64_t from = db_take_number(in), length = db_take_number(in);
+
+	if (OP_MAX(from, length) > INT64_MAX / 4)
+		from = length = db_cursor_fail(in);
+	return (struct op_span){ (int64_t)from, (int64_t)(from + length) };
+}
+
 static void take_run(struct db_cursor *in, struct db_data *data)
 {
 	struct db_run *run = vec_push(&data->runs, (struct db_run){ 0 });
@@ -29,6 +38,7 @@ static void take_run(struct db_cursor *in, struct db_data *data)
 	run->start_unix_ns = db_take_number(in);
 	run->duration_ns = db_take_number(in);
 	run->finished = db_take_index(in, 2);
+	run->covered = take_span(in);
 	run->host = xstrdup(db_take_string(in));
 	run->kernel = xstrdup(db_take_string(in));
 	run->machine = xstrdup(db_take_string(in));
@@ -97,6 +107,7 @@ static void take_context(struct db_cursor *in, struct db_data *data)
 	context.thread_name = db_take_string(in);
 	context.calls = db_take_index(in, DB_CALLS_COUNT);
 	context.cgroup = db_take_string(in);
+	context.time = take_span(in);
 	if (db_data_add_context(data, &context) != position)
 		db_cursor_fail(in);
 }

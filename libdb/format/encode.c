@@ -1,6 +1,12 @@
 #include "libdb/format/codec.h"
 #include "libdb/stacks.h"
 
+static void put_span(op_bytes *out, struct op_span span)
+{
+	db_put_number(out, (uint64_t)span.from_ms);
+	db_put_number(out, (uint64_t)(span.until_ms - span.from_ms));
+}
+
 static void put_run(op_bytes *out, const struct db_run *run)
 {
 	db_put_number(out, run->id);
@@ -8,6 +14,7 @@ static void put_run(op_bytes *out, const struct db_run *run)
 	db_put_number(out, run->start_unix_ns);
 	db_put_number(out, run->duration_ns);
 	db_put_number(out, run->finished);
+	put_span(out, run->covered);
 	db_put_string(out, run->host);
 	db_put_string(out, run->kernel);
 	db_put_string(out, run->machine);
@@ -73,6 +80,7 @@ static void put_context(op_bytes *out, const struct db_context *context)
 	db_put_string(out, context->thread_name);
 	db_put_number(out, context->calls);
 	db_put_string(out, context->cgroup);
+	put_span(out, context->time);
 }
 
 static void put_symbols(op_bytes *out, const struct db_image *image)

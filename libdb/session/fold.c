@@ -16,6 +16,7 @@ struct fold {
 	op_strings created;    /* to delete if the fold fails */
 	op_strings superseded; /* to delete if it succeeds */
 	size_t bytes;
+	struct db_slice slice;
 };
 
 static void fold_free(struct fold *fold)
@@ -153,24 +154,77 @@ static bool fold_stacks(struct fold *fold, struct op_error *err)
 	return db_data_pack(&data, &block, err) && write_file(fold, path, &block, err);
 }
 
+static void note_use(struct db_manifest *manifest, const struct op_image_id *id, uint64_t serial)
+{
+	vec_each(use, &manifest->uses) {
+		if (op_image_id_equal(&use->id, id)) {
+			use->serial = serial;
+			return;
+		}
+	}
+	vec_push(&manifest->uses, (struct db_use){ *id, serial });
+}
+
+static bool finish_slice(struct fold *fold, struct db_data *data, struct op_error *err)
+{
+	const struct db_run *run = db_slice_run(data);
+	OP_CLEANUP(op_bytes_free) op_bytes block = { 0 };
+
+	fold->slice =
+		(struct db_slice){ run->covered, run->samples, fold->session->manifest.serial };
+	fold->next.timeline_start_ns = run->start_unix_ns;
+	vec_each(image, &data->images) {
+		if (image->key.id.size)
+			note_use(&fold->next, &image->key.id, fold->slice.serial);
+	}
+	vec_each(event, &data->events)
+		db_data_add_event(&fold->journal, event);
+
+	OP_AUTO_FREE char *path = db_slice_path(&fold->slice);
+
+	return db_data_pack(data, &block, err) && write_file(fold, path, &block, err);
+}
+
+static void carry_over(struct fold *fold)
+{
+	const struct db_manifest *manifest = &fold->session->manifest;
+
+	db_data_merge(&fold->journal, &manifest->header);
+	fold->next.timeline_start_ns = manifest->timeline_start_ns;
+	vec_each(use, &manifest->uses) {
+		if (use->serial >= fold->session->oldest_slice)
+			vec_push(&fold->next.uses, *use);
+	}
+}
+
 static bool read_journal(struct fold *fold, struct op_error *err)
 {
 	const struct db_open_session *session = fold->session;
+	OP_CLEANUP(db_data_free) struct db_data news = { 0 };
 	size_t damaged;
 
-	db_data_merge(&fold->journal, &session->manifest.header);
+	carry_over(fold);
 	if (!session->manifest.serial)
 		return true;
-	if (!db_manifest_load_journal(session->fd, &session->manifest, &fold->journal, &damaged,
-				      err))
+	if (!db_manifest_load_journal(session->fd, &session->manifest, &news, &damaged, err))
 		return op_fail(err, "%s/%s; move the session away, or reset it", session->path,
 			       err->text);
-	/* Folding would make the gap invisible. */
-	if (damaged)
+	vec_push(&fold->superseded, db_journal_path(session->manifest.serial));
+
+	struct db_run *slice_run = session->is_whole ? NULL : db_slice_run(&news);
+
+	/* A timeline must go on after a power cut. Elsewhere, folding would make the gap invisible.
+	 */
+	if (damaged && slice_run)
+		vec_push(&slice_run->notes, xstrdup("a slice was damaged while it was recorded, "
+						    "and some of its samples are missing"));
+	else if (damaged && (news.runs.count || !session->manifest.timeline_start_ns))
 		return op_fail(err,
 			       "the journal of %s is damaged; move the session away, or reset it",
 			       session->path);
-	vec_push(&fold->superseded, db_journal_path(session->manifest.serial));
+	if (slice_run)
+		return finish_slice(fold, &news, err);
+	db_data_merge(&fold->journal, &news);
 	return true;
 }
 
@@ -214,5 +268,6 @@ bool db_fold(struct db_open_session *session, struct op_error *err)
 	op_close_at(&session->journal_fd);
 	session->journal_fd = op_take_fd(&fold.journal_fd);
 	session->last_fold_bytes = fold.bytes;
+	session->finished = fold.slice;
 	return true;
 }

@@ -30,6 +30,13 @@ bool db_manifest_decode(const op_bytes *payload, struct db_manifest *manifest)
 		take_file(&in, manifest);
 	manifest->stacks_serial = db_take_number(&in);
 	manifest->stack_samples = db_take_number(&in);
+	manifest->timeline_start_ns = db_take_number(&in);
+	for (size_t left = db_take_length(&in); left && !in.bad; left--) {
+		size_t size = db_take_length(&in);
+		struct op_image_id id = op_image_id_from(db_take_bytes(&in, size), size);
+
+		vec_push(&manifest->uses, (struct db_use){ id, db_take_number(&in) });
+	}
 	return !in.bad && !in.left;
 }
 
@@ -63,6 +70,7 @@ void db_manifest_free(struct db_manifest *manifest)
 	vec_each(file, &manifest->files)
 		vec_free(&file->applications);
 	vec_free(&manifest->files);
+	vec_free(&manifest->uses);
 	db_data_free(&manifest->header);
 	*manifest = (struct db_manifest){ 0 };
 }
@@ -84,6 +92,13 @@ bool db_manifest_pack(struct db_manifest *manifest, op_bytes *out, struct op_err
 	}
 	db_put_number(&payload, manifest->stacks_serial);
 	db_put_number(&payload, manifest->stack_samples);
+	db_put_number(&payload, manifest->timeline_start_ns);
+	db_put_number(&payload, manifest->uses.count);
+	vec_each(use, &manifest->uses) {
+		db_put_number(&payload, use->id.size);
+		op_bytes_append(&payload, use->id.bytes, use->id.size);
+		db_put_number(&payload, use->serial);
+	}
 	return db_block_pack(out, DB_BLOCK_MANIFEST, &payload, err);
 }
 

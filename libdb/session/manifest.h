@@ -17,12 +17,20 @@ struct db_file {
 	VEC(uint32_t) applications; /* so that a report can pass the file by */
 };
 
+/* An image that slices refer to, and the last of those. */
+struct db_use {
+	struct op_image_id id;
+	uint64_t serial;
+};
+
 struct db_manifest {
 	uint64_t serial;       /* the journal's, and the highest in use */
 	struct db_data header; /* runs, events, and the images that the files refer to; no counts */
 	VEC(struct db_file) files;
 	uint64_t stacks_serial; /* 0: there is no file of stacks */
 	uint64_t stack_samples;
+	uint64_t timeline_start_ns; /* of the run of the last finished slice; 0: there is none */
+	VEC(struct db_use) uses;
 };
 
 /* `session` names the directory in messages. No manifest is ENOENT. */

@@ -12,6 +12,7 @@ struct snapshot {
 	int session_fd;
 	struct db_manifest manifest;
 	struct db_data data;
+	struct db_data open_slice;
 	op_strings damage;
 	bool file_missing;
 };
@@ -20,6 +21,7 @@ static void snapshot_free(struct snapshot *snapshot)
 {
 	db_manifest_free(&snapshot->manifest);
 	db_data_free(&snapshot->data);
+	db_data_free(&snapshot->open_slice);
 	op_strings_free(&snapshot->damage);
 }
 
@@ -41,12 +43,14 @@ static void load_journal(struct snapshot *snapshot)
 	struct op_error err;
 	size_t damaged = 0;
 
-	if (!db_manifest_load_journal(snapshot->session_fd, &snapshot->manifest, &snapshot->data,
-				      &damaged, &err)) {
+	if (!db_manifest_load_journal(snapshot->session_fd, &snapshot->manifest,
+				      &snapshot->open_slice, &damaged, &err)) {
 		snapshot->file_missing |= err.errnum == ENOENT;
 		vec_push(&snapshot->damage,
 			 op_format("%s; the latest samples may be missing", err.text));
 	}
+	if (!db_slice_run(&snapshot->open_slice))
+		db_data_take(&snapshot->data, &snapshot->open_slice);
 	if (damaged)
 		vec_push(&snapshot->damage,
 			 op_format("journal.%" PRIu64
@@ -83,6 +87,25 @@ static void load_files(struct snapshot *snapshot, const struct db_filter *filter
 			  manifest->stack_samples, "stacks");
 }
 
+static void load_timeline(struct snapshot *snapshot, const struct db_filter *filter)
+{
+	const struct db_filter all = { .wants_stacks = true, .time.most_times = SIZE_MAX };
+
+	filter = filter ?: &all;
+	if (!filter->skips_slices) {
+		db_timeline_read(&(struct db_timeline_reader){ snapshot->session_fd,
+							       &snapshot->manifest, filter->time,
+							       filter->wants_stacks,
+							       &snapshot->damage },
+				 &snapshot->open_slice, &snapshot->data);
+		return;
+	}
+	db_data_take(&snapshot->data, &snapshot->open_slice);
+	vec_each(use, &snapshot->manifest.uses)
+		db_data_add_image(&snapshot->data,
+				  &(struct db_image_key){ .name = "", .id = use->id }, 0);
+}
+
 static bool was_folded_meanwhile(const struct snapshot *snapshot, const char *path)
 {
 	OP_CLEANUP(db_manifest_free) struct db_manifest now = { 0 };
@@ -102,7 +125,8 @@ bool db_session_read(const char *path, const struct db_filter *filter, struct db
 	if (db_is_classic_session(fd)) {
 		OP_CLEANUP(snapshot_free) struct snapshot snapshot = { 0 };
 
-		db_classic_read(path, &snapshot.data, notifier);
+		if (!filter || !db_query_narrows(&filter->time))
+			db_classic_read(path, &snapshot.data, notifier);
 		db_data_take(into, &snapshot.data);
 		return true;
 	}
@@ -116,9 +140,23 @@ bool db_session_read(const char *path, const struct db_filter *filter, struct db
 		load_files(&snapshot, filter);
 		if (was_folded_meanwhile(&snapshot, path))
 			continue;
+		load_timeline(&snapshot, filter);
 		vec_each(damage, &snapshot.damage)
 			op_notify(notifier, "%s/%s", path, *damage);
 		db_data_take(into, &snapshot.data);
 		return true;
 	}
+}
+
+bool db_session_list_slices(const char *path, db_slices *slices, struct op_error *err)
+{
+	OP_AUTO_CLOSE int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	OP_CLEANUP(db_manifest_free) struct db_manifest manifest = { 0 };
+
+	if (fd < 0)
+		return op_fail_errno(err, "%s", path);
+	if (!db_manifest_read(fd, path, &manifest, err))
+		return false;
+	db_slices_list(fd, manifest.serial, NULL, slices);
+	return true;
 }

@@ -3,6 +3,8 @@
 #define DB_READER_H
 
 #include "libdb/data.h"
+#include "libdb/timeline/query.h"
+#include "libdb/timeline/slices.h"
 
 /* Only saves work: counts that are not wanted may still be delivered. */
 struct db_filter {
@@ -10,6 +12,8 @@ struct db_filter {
 		      const struct db_image_key *image);
 	void *context;
 	bool wants_stacks;
+	struct db_time_query time; /* this is obeyed in full */
+	bool skips_slices;	   /* but for the IDs of their images */
 };
 
 /*
@@ -18,5 +22,8 @@ struct db_filter {
  */
 bool db_session_read(const char *path, const struct db_filter *filter, struct db_data *into,
 		     const struct op_notifier *notifier, struct op_error *err);
+
+/* The finished slices. */
+bool db_session_list_slices(const char *path, db_slices *slices, struct op_error *err);
 
 #endif

@@ -40,21 +40,23 @@ static bool copy_whole(int store_fd, int source_fd, const struct stat *before,
 	return true;
 }
 
-static off_t stored_bytes(int store_fd)
+uint64_t db_store_bytes(const struct db_dir *dir)
 {
+	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->samples_fd, STORE, 0);
 	OP_CLEANUP(op_strings_free) op_strings names = { 0 };
 	struct stat status;
-	off_t total = 0;
+	uint64_t total = 0;
 
 	db_tree_list(store_fd, &names);
 	vec_each(name, &names)
-		total +=
-			fstatat(store_fd, *name, &status, AT_SYMLINK_NOFOLLOW) ? 0 : status.st_size;
+		total += fstatat(store_fd, *name, &status, AT_SYMLINK_NOFOLLOW)
+				 ? 0
+				 : op_disk_bytes(&status);
 	return total;
 }
 
 bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, enum db_copy_kind kind,
-		  int source_fd, struct db_access access, struct op_error *err)
+		  int source_fd, struct db_access access, uint64_t limit, struct op_error *err)
 {
 	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->samples_fd, STORE, 0777);
 	OP_AUTO_FREE char *name = name_of(id, kind);
@@ -68,9 +70,10 @@ bool db_store_add(const struct db_dir *dir, const struct op_image_id *id, enum d
 		return true;
 	if (source.st_size > DB_STORE_MAX_IMAGE_BYTES)
 		return op_fail(err, "it is larger than the limit of 1 GiB");
-	if (stored_bytes(store_fd) + source.st_size > DB_STORE_MAX_BYTES)
-		return op_fail(err,
-			       "the copies have reached their limit of 4 GiB; delete old sessions");
+	if (db_store_bytes(dir) + (uint64_t)source.st_size > limit)
+		return op_fail(err, "the copies would pass their limit of %s",
+			       limit < DB_STORE_MAX_BYTES ? "half of --max-size"
+							  : "4 GiB; delete old sessions");
 
 	bool added = copy_whole(store_fd, source_fd, &source, access, err) &&
 		     (!renameat(store_fd, PARTIAL, store_fd, name) ||
@@ -98,7 +101,7 @@ static bool list_needed(const struct db_dir *dir, op_strings *needed)
 {
 	OP_CLEANUP(op_strings_free) op_strings sessions = { 0 };
 	bool in_doubt = !db_tree_list(dir->samples_fd, &sessions);
-	const struct db_filter filter = { .wants = wants_no_counts };
+	const struct db_filter filter = { .wants = wants_no_counts, .skips_slices = true };
 	const struct op_notifier notifier = { note_doubt, &in_doubt };
 
 	vec_each(session, &sessions) {
@@ -117,18 +120,21 @@ static bool list_needed(const struct db_dir *dir, op_strings *needed)
 	return !in_doubt;
 }
 
-void db_store_prune(const struct db_dir *dir)
+bool db_store_prune(const struct db_dir *dir)
 {
 	OP_AUTO_CLOSE int store_fd = db_tree_open_dir(dir->samples_fd, STORE, 0);
 	OP_CLEANUP(op_strings_free) op_strings stored = { 0 };
 	OP_CLEANUP(op_strings_free) op_strings needed = { 0 };
 
 	if (store_fd < 0 || !db_tree_list(store_fd, &stored) || !list_needed(dir, &needed))
-		return;
+		return false;
+
+	bool any = false;
 	vec_each(name, &stored) {
 		OP_AUTO_FREE char *id = xstrndup(*name, strcspn(*name, "."));
 
 		if (!op_strings_contain(&needed, id))
-			unlinkat(store_fd, *name, 0);
+			any |= !unlinkat(store_fd, *name, 0);
 	}
+	return any;
 }

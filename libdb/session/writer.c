@@ -6,16 +6,24 @@
 #include "libdb/classic/session.h"
 #include "libdb/format/codec.h"
 #include "libdb/session/fold.h"
+#include "libdb/session/store.h"
 #include "libdb/session/tree.h"
+#include "libdb/timeline/retention.h"
 
 /* Below this a journal is read in no time, and a fold would only wear the disk. */
 #define MIN_FOLD_BYTES ((size_t)256 * 1024)
 
+/* For the manifest and the directories. */
+#define SPARE_BYTES 65536
 #define PARTIAL ".partial"
 
 struct db_writer {
 	struct db_open_session session;
 	size_t journal_size;
+	const struct db_dir *dir;
+	struct db_writer_options options;
+	struct db_retention retention;
+	size_t largest_journal;
 };
 
 static bool open_session(struct db_open_session *session, const struct db_dir *dir,
@@ -54,10 +62,16 @@ struct db_writer *db_writer_open(const struct db_dir *dir, const char *name,
 	writer->session.path = db_session_path(dir->path, name);
 	writer->session.journal_fd = -1;
 	writer->session.durable = options.durable;
-	if (open_session(&writer->session, dir, name, options.access, err))
-		return writer;
-	db_writer_close(writer);
-	return NULL;
+	writer->session.is_whole = options.is_whole;
+	writer->dir = dir;
+	writer->options = options;
+	if (!open_session(&writer->session, dir, name, options.access, err)) {
+		db_writer_close(writer);
+		return NULL;
+	}
+	db_retention_open(&writer->retention, &options.timeline, writer->session.fd,
+			  writer->session.manifest.serial);
+	return writer;
 }
 
 void db_writer_close(struct db_writer *writer)
@@ -67,6 +81,7 @@ void db_writer_close(struct db_writer *writer)
 	op_close_at(&writer->session.journal_fd);
 	op_close_at(&writer->session.fd);
 	db_manifest_free(&writer->session.manifest);
+	db_retention_free(&writer->retention);
 	free(writer->session.path);
 	free(writer);
 }
@@ -95,15 +110,50 @@ bool db_writer_append(struct db_writer *writer, struct db_data *flush, struct op
 bool db_writer_wants_fold(const struct db_writer *writer)
 {
 	/* In proportion to what a fold rewrites, so that folding costs a fixed share. */
-	return writer->journal_size > OP_MAX(MIN_FOLD_BYTES, writer->session.last_fold_bytes / 2);
+	return !writer->options.timeline.slice_seconds &&
+	       writer->journal_size > OP_MAX(MIN_FOLD_BYTES, writer->session.last_fold_bytes / 2);
 }
 
 bool db_writer_fold(struct db_writer *writer, struct op_error *err)
 {
-	if (writer->journal_size && !db_fold(&writer->session, err))
+	if (!writer->journal_size)
+		return true;
+	if (!db_fold(&writer->session, err))
 		return false;
+	if (writer->session.finished.serial)
+		db_retention_add(&writer->retention, writer->session.fd, &writer->session.finished);
+	writer->largest_journal = OP_MAX(writer->largest_journal, writer->journal_size);
 	writer->journal_size = 0;
 	return true;
+}
+
+uint64_t db_writer_store_limit(const struct db_writer_options *options)
+{
+	return OP_MIN(options->timeline.max_bytes / 2 ?: DB_STORE_MAX_BYTES, DB_STORE_MAX_BYTES);
+}
+
+static bool has_unused_images(const struct db_open_session *session)
+{
+	vec_each(use, &session->manifest.uses) {
+		if (use->serial < session->oldest_slice)
+			return true;
+	}
+	return false;
+}
+
+/* Room is left for the next journal and the slice that it becomes. */
+bool db_writer_trim(struct db_writer *writer)
+{
+	struct db_open_session *session = &writer->session;
+	uint64_t stored = writer->options.timeline.max_bytes ? db_store_bytes(writer->dir) : 0;
+	struct op_error ignored;
+
+	session->oldest_slice =
+		db_retention_trim(&writer->retention, session->fd,
+				  OP_MIN(stored, db_writer_store_limit(&writer->options)) +
+					  2 * writer->largest_journal + SPARE_BYTES);
+	return !writer->journal_size && has_unused_images(session) && db_fold(session, &ignored) &&
+	       db_store_prune(writer->dir);
 }
 
 bool db_session_write(const char *session_dir, const char *name, struct db_data *data,
@@ -115,7 +165,7 @@ bool db_session_write(const char *session_dir, const char *name, struct db_data 
 		return false;
 
 	struct db_writer *writer =
-		db_writer_open(dir, PARTIAL, (struct db_writer_options){ 0 }, err);
+		db_writer_open(dir, PARTIAL, (struct db_writer_options){ .is_whole = true }, err);
 	bool written = writer && db_writer_append(writer, data, err) && db_writer_fold(writer, err);
 
 	db_writer_close(writer);

@@ -55,4 +55,10 @@ void op_list_files(const char *directory, op_strings *listing);
 /* By sharing the blocks, where the file system can. */
 bool op_copy_contents(int to_fd, int from_fd, off_t size);
 
+/* What a file takes of its disk; a new one may not have its blocks yet. */
+static inline uint64_t op_disk_bytes(const struct stat *status)
+{
+	return OP_MAX((uint64_t)status->st_blocks * 512, (uint64_t)status->st_size);
+}
+
 #endif

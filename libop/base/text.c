@@ -186,3 +186,49 @@ char *op_shell_quote(const char *word)
 	stpcpy(out, "'");
 	return quoted;
 }
+
+static int folded(char c)
+{
+	return c == '-' ? '_' : TOUPPER(c);
+}
+
+/* `a` may end at a comma. */
+static bool is_first_item(const char *a, const char *b)
+{
+	for (; *a && folded(*a) == folded(*b); a++, b++)
+		;
+	return (!*a || *a == ',') && !*b;
+}
+
+bool op_same_name(const char *a, const char *b)
+{
+	return is_first_item(a, b) && !strchr(a, ',');
+}
+
+bool op_names_contain(const char *list, const char *name)
+{
+	for (; *list; list += *list == ',') {
+		if (is_first_item(list, name))
+			return true;
+		list = strchrnul(list, ',');
+	}
+	return false;
+}
+
+bool op_parse_size(const char *text, uint64_t *bytes)
+{
+	static const char *const units[] = { ",b", "k,kb,kib", "m,mb,mib", "g,gb,gib", "t,tb,tib" };
+	OP_AUTO_FREE char *digits = xstrndup(text, strspn(text, "0123456789."));
+	const char *unit = text + strlen(digits) + strspn(text + strlen(digits), " ");
+	char *end;
+	double size = strtod(digits, &end);
+
+	for (size_t i = 0; *digits && !*end && i < ARRAY_SIZE(units) && size < 1e18;
+	     i++, size *= 1024) {
+		if (op_names_contain(units[i], unit)) {
+			*bytes = (uint64_t)size;
+			return true;
+		}
+	}
+	return false;
+}

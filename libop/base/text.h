@@ -40,6 +40,15 @@ bool op_has_suffix(const char *text, const char *suffix);
 /* The whole of `text` as an unsigned number. Base 0 takes 0x and octal too. */
 bool op_parse_u64(const char *text, int base, uint64_t *value);
 
+/* Case does not matter, nor "-" against "_". */
+bool op_same_name(const char *a, const char *b);
+
+/* Whether one of the comma list's items is the same name. */
+bool op_names_contain(const char *list, const char *name);
+
+/* Bytes, or a number with K, M, G or T, which are powers of 1024. */
+bool op_parse_size(const char *text, uint64_t *bytes);
+
 /*
  * A copy that is safe on a terminal and in line-based output: control characters and bytes that
  * are not UTF-8 become \xNN. The caller frees it.

@@ -23,6 +23,7 @@ struct op_event {
 	bool has_default_rate;
 	uint64_t min_count;
 	uint64_t default_count;
+	double stretch; /* what a comparison adds to make up for a shorter interval, as a share */
 	double missed_share; /* of the time, for want of a free counter */
 
 	/* For perf_event_attr. */
@@ -50,7 +51,7 @@ static inline void op_event_name(struct op_event *event, const char *name, const
 /* The events that one sample stands for. OProfile's timer has no count. */
 static inline double op_event_weight(const struct op_event *event)
 {
-	return (double)OP_MAX(event->count, 1) / (1 - event->missed_share);
+	return (double)OP_MAX(event->count, 1) * (1 + event->stretch) / (1 - event->missed_share);
 }
 
 /* Whether the count is in nanoseconds. */

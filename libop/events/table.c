@@ -29,34 +29,6 @@ static const struct {
 	[OP_ENTRY_READING] = { "reading", { "when" }, 1 },
 };
 
-static int folded(char c)
-{
-	return c == '-' ? '_' : TOUPPER(c);
-}
-
-/* `a` may end at a comma. */
-static bool is_first_item(const char *a, const char *b)
-{
-	for (; *a && folded(*a) == folded(*b); a++, b++)
-		;
-	return (!*a || *a == ',') && !*b;
-}
-
-bool op_same_name(const char *a, const char *b)
-{
-	return is_first_item(a, b) && !strchr(a, ',');
-}
-
-bool op_names_contain(const char *list, const char *name)
-{
-	for (; *list; list += *list == ',') {
-		if (is_first_item(list, name))
-			return true;
-		list = strchrnul(list, ',');
-	}
-	return false;
-}
-
 static int key_position(enum op_entry_kind kind, const char *key)
 {
 	for (int i = 0; i < OP_ENTRY_MAX_KEYS && kinds[kind].keys[i]; i++) {

@@ -41,12 +41,6 @@ void op_event_table_free(struct op_event_table *table);
 const char *op_entry_value(const struct op_entry *entry, const char *key);
 uint64_t op_entry_number(const struct op_entry *entry, const char *key, uint64_t otherwise);
 
-/* In names of events, case does not matter, nor "-" against "_". */
-bool op_same_name(const char *a, const char *b);
-
-/* Whether one of the comma list's items is the same name. */
-bool op_names_contain(const char *list, const char *name);
-
 const struct op_entry *op_event_table_find(const struct op_event_table *table,
 					   enum op_entry_kind kind, const char *name);
 

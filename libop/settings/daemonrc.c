@@ -148,6 +148,13 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		return op_stack_settings_parse(
 			(const char *[]){ NULL, *value ? value : NULL, NULL }, &settings->stacks,
 			err);
+	if (op_names_contain("TIMELINE,KEEP,MAX_SIZE", key))
+		return !*value ||
+		       op_timeline_parse(
+			       (const char *[]){ op_same_name(key, "TIMELINE") ? value : NULL,
+						 op_same_name(key, "KEEP") ? value : NULL,
+						 op_same_name(key, "MAX_SIZE") ? value : NULL },
+			       &settings->timeline, err);
 	if (!strcasecmp(key, "SOURCE"))
 		return !*value || op_source_parse(value, &settings->source, err);
 	if (!strcasecmp(key, "KERNEL_RANGE"))
@@ -266,6 +273,9 @@ static void put_settings(FILE *file, const struct op_daemonrc *settings)
 	put_if_set(file, "STACK_SIZE", settings->stacks.copy_bytes);
 	if (settings->stacks.unwind)
 		put_text_key(file, "UNWIND", op_unwind_name(settings->stacks.unwind));
+	put_if_set(file, "TIMELINE", settings->timeline.slice_seconds);
+	put_if_set(file, "KEEP", settings->timeline.keep_seconds);
+	put_if_set(file, "MAX_SIZE", settings->timeline.max_bytes);
 	put_if_set(file, "SEPARATE_CGROUP", separation->cgroup);
 	if (settings->cgroup)
 		put_text_key(file, "CGROUP", settings->cgroup);

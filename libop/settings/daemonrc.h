@@ -5,6 +5,7 @@
 #include "libop/base/text.h"
 #include "libop/events/spec.h"
 #include "libop/settings/recording.h"
+#include "libop/settings/timeline.h"
 
 #define OP_DAEMONRC "daemonrc"
 /* What was changed while a daemon ran; it replaces the other once that daemon has gone. */
@@ -21,6 +22,7 @@ struct op_daemonrc {
 	op_strings images; /* empty: all */
 	struct op_buffer_sizes buffers;
 	struct op_stack_settings stacks;
+	struct op_timeline timeline;
 	enum op_source_kind source;
 	char *cgroup;		  /* NULL: all */
 	char *group;		  /* that may read the profiles; NULL: none */

@@ -139,20 +139,9 @@ static bool parse_unwind(const char *name, enum op_unwind *unwind, struct op_err
 
 static bool parse_stack_size(const char *text, uint64_t *bytes, struct op_error *err)
 {
-	size_t digits = strspn(text, "0123456789");
-	OP_AUTO_FREE char *number = xstrndup(text, digits);
-	const char *unit = text + digits;
-	unsigned int shift = TOLOWER(*unit) == 'k' ? 10 : TOLOWER(*unit) == 'm' ? 20 : 0;
-
-	unit += shift > 0;
-	if (!op_parse_u64(number, 10, bytes) ||
-	    (*unit && strcasecmp(unit, "b") != 0 && strcasecmp(unit, "ib") != 0) ||
-	    *bytes > (uint64_t)OP_MAX_STACK_BYTES >> shift)
-		return op_fail(err,
-			       "--stack-size \"%s\": give bytes, such as 16384 or 16K, up to 1M",
-			       text);
-	*bytes <<= shift;
-	return true;
+	return (op_parse_size(text, bytes) && *bytes <= OP_MAX_STACK_BYTES) ||
+	       op_fail(err, "--stack-size \"%s\": give bytes, such as 16384 or 16K, up to 1M",
+		       text);
 }
 
 bool op_stack_settings_parse(const char *const texts[3], struct op_stack_settings *settings,

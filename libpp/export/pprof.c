@@ -28,6 +28,8 @@ struct writer {
 	uint64_t string_count;
 	uint64_t application_key;
 	uint64_t *application_names; /* by function */
+	uint64_t cgroup_key;
+	uint64_t *cgroup_names; /* by context; 0 until it is needed */
 };
 
 static void put_number(op_bytes *out, unsigned int field, uint64_t value)
@@ -75,11 +77,14 @@ static void put_header(struct writer *writer)
 
 	add_string(writer, "");
 	writer->application_key = add_string(writer, "application");
+	writer->cgroup_key = add_string(writer, "cgroup");
 	put_type(writer, SAMPLE_TYPE, "samples", "count");
 	put_type(writer, SAMPLE_TYPE, type, unit);
 	put_type(writer, PERIOD_TYPE, type, unit);
 	put_number(&writer->out, PERIOD, event->count);
-	put_number(&writer->out, TIME_NANOS, sum.start_unix_ns);
+	put_number(&writer->out, TIME_NANOS,
+		   sum.covered.until_ms ? (uint64_t)sum.covered.from_ms * OP_NS_PER_MS
+					: sum.start_unix_ns);
 	put_number(&writer->out, DURATION_NANOS, sum.duration_ns);
 }
 
@@ -136,6 +141,23 @@ static void put_locations(struct writer *writer)
 	}
 }
 
+static void put_label(struct writer *writer, uint64_t key, uint64_t value)
+{
+	put_number(&writer->inner, 1, key);
+	put_number(&writer->inner, 2, value);
+	put_message(&writer->message, 3, &writer->inner);
+}
+
+static void put_cgroup(struct writer *writer, const struct db_context *context)
+{
+	uint64_t *name =
+		&writer->cgroup_names[context -
+				      writer->stacks->profile->selection.data.contexts.items];
+
+	*name = *name ?: add_string(writer, context->cgroup);
+	put_label(writer, writer->cgroup_key, *name);
+}
+
 static void put_sample(void *context, const struct pp_stack *stack)
 {
 	struct writer *writer = context;
@@ -146,16 +168,18 @@ static void put_sample(void *context, const struct pp_stack *stack)
 	put_number(&writer->message, 2, stack->count);
 	put_number(&writer->message, 2,
 		   (uint64_t)((double)stack->count * op_event_weight(writer->stacks->event)));
-	put_number(&writer->inner, 1, writer->application_key);
-	put_number(&writer->inner, 2, writer->application_names[stack->application]);
-	put_message(&writer->message, 3, &writer->inner);
+	put_label(writer, writer->application_key, writer->application_names[stack->application]);
+	if (*stack->context->cgroup)
+		put_cgroup(writer, stack->context);
 	put_message(&writer->out, SAMPLE, &writer->message);
 }
 
 bool pp_write_pprof(FILE *file, const struct pp_stacks *stacks, struct op_error *err)
 {
-	struct writer writer = { stacks,
-				 .application_names = XCNEWVEC(uint64_t, stacks->functions.count) };
+	struct writer writer = {
+		stacks, .application_names = XCNEWVEC(uint64_t, stacks->functions.count),
+		.cgroup_names = XCNEWVEC(uint64_t, stacks->profile->selection.data.contexts.count)
+	};
 
 	put_header(&writer);
 	put_mappings(&writer);
@@ -171,5 +195,6 @@ bool pp_write_pprof(FILE *file, const struct pp_stacks *stacks, struct op_error 
 	vec_free(&writer.message);
 	vec_free(&writer.inner);
 	free(writer.application_names);
+	free(writer.cgroup_names);
 	return written || op_fail_errno(err, "cannot write the output");
 }

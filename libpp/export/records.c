@@ -4,6 +4,7 @@
 
 #include "libop/base/clock.h"
 #include "libop/base/escape.h"
+#include "libpp/select/explain.h"
 
 static void put_member(FILE *file, const char *name, const char *text)
 {
@@ -32,6 +33,7 @@ void pp_records_begin(struct pp_records *records, const char *view, const char *
 		      const struct pp_profile *profile, const op_strings *warnings)
 {
 	const struct db_data *data = &profile->selection.data;
+	struct op_span covered = pp_runs_sum(data).covered;
 	FILE *file = records->file;
 
 	records->fields = fields;
@@ -47,7 +49,11 @@ void pp_records_begin(struct pp_records *records, const char *view, const char *
 		fputs(run == data->runs.items ? "" : ",", file);
 		put_run(file, run);
 	}
-	fputs("],\n\"warnings\": [", file);
+	fputs("],\n", file);
+	if (covered.until_ms)
+		fprintf(file, "\"from\": %.3f, \"until\": %.3f,\n", (double)covered.from_ms / 1000,
+			(double)covered.until_ms / 1000);
+	fputs("\"warnings\": [", file);
 	vec_each(warning, warnings) {
 		fputs(warning == warnings->items ? "" : ", ", file);
 		op_put_json(file, *warning);

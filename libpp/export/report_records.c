@@ -188,3 +188,25 @@ void pp_export_metrics(struct pp_record_view *view, const struct pp_metrics *met
 	}
 	pp_records_end(out);
 }
+
+void pp_export_timeline(struct pp_record_view *view, const struct pp_timeline *timeline)
+{
+	static const char *const timed[] = { "from",	"until",   "image", "symbol",
+					     "samples", "percent", NULL };
+	struct pp_records *out = &view->records;
+
+	pp_records_begin(out, "time", timed, view->profile, view->warnings);
+	vec_each(row, &timeline->rows) {
+		vec_each(function, &row->functions) {
+			if (pp_percent(function->samples, row->samples) < view->threshold)
+				continue;
+			pp_record_real(out, (double)row->time.from_ms / 1000);
+			pp_record_real(out, (double)row->time.until_ms / 1000);
+			pp_record_text(out, view->profile->images.items[function->image].name);
+			pp_record_text(out, function->name);
+			pp_record_number(out, function->samples, true);
+			pp_record_real(out, pp_percent(function->samples, row->samples));
+		}
+	}
+	pp_records_end(out);
+}

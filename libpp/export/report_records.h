@@ -7,6 +7,7 @@
 #include "libpp/model/comparison.h"
 #include "libpp/model/metrics.h"
 #include "libpp/model/slices.h"
+#include "libpp/model/timeline.h"
 
 struct pp_record_view {
 	struct pp_records records;
@@ -21,5 +22,7 @@ void pp_export_slices(struct pp_record_view *view, const struct pp_slices *slice
 void pp_export_comparison(struct pp_record_view *view, const struct pp_comparison *comparison);
 
 void pp_export_metrics(struct pp_record_view *view, const struct pp_metrics *metrics);
+
+void pp_export_timeline(struct pp_record_view *view, const struct pp_timeline *timeline);
 
 #endif

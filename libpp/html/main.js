@@ -32,13 +32,29 @@ function main() {
 		if (hadFocus) byId("detail").querySelector("button")?.focus();
 	}
 
-	search.oninput = () => {
+	/**
+	 * @param {number} first
+	 * @param {number} last
+	 */
+	function selectTime(first, last) {
+		profile.select(first, last);
+		showFacts(profile);
+		showTrust(profile);
+		table.refresh();
+		flame.invert(flame.root.inverted);
+		applySearch();
+		choose(profile.funcTotal[flame.chosen] ? flame.chosen : table.order[0]);
+	}
+
+	function applySearch() {
 		const matches = search.value ? findMatches(profile.data.functions, search.value) : null;
 		flame.matches = table.matches = matches;
 		byId("matches").textContent = matches && `in ${profile.percent(profile.samplesThrough(matches))} of the samples`;
 		flame.draw();
 		table.show(PAGE_ROWS);
-	};
+	}
+
+	search.oninput = applySearch;
 	byId("reset").onclick = () => flame.zoom(flame.root);
 	byId("invert").onclick = () => {
 		flame.invert(!flame.root.inverted);
@@ -56,6 +72,7 @@ function main() {
 	};
 
 	theme.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+	if (profile.data.slices.length) new Strip(profile.data.slices, selectTime);
 	showFacts(profile);
 	showTrust(profile);
 	flame.layOut();

@@ -7,7 +7,8 @@
  *   event: string, replaces?: string, only?: string, count: number, isClock: number, start: number,
  *   seconds: number, lost: number, stacks: number, completePercent: number}} Run
  * @typedef {{file: string, isNewer: number, text: Record<number, string>}} Source
- * @typedef {{run: Run, functions: Func[], nodes: number[], lines: number[][], sources: Source[],
+ * @typedef {{from: number, until: number, self: number[]}} Slice
+ * @typedef {{run: Run, functions: Func[], nodes: number[], slices: Slice[], lines: number[][], sources: Source[],
  *   warnings: string[]}} Data
  */
 
@@ -30,19 +31,38 @@ class Profile {
 			path[level] = node;
 			this.parent[node] = level ? path[level - 1] : -1;
 			this.func[node] = data.nodes[3 * node + 1];
-			this.self[node] = this.total[node] = data.nodes[3 * node + 2];
 			this.end[node] = node + 1;
-			this.samples += this.self[node];
 		}
 		for (let node = count - 1; node >= 0; node--) {
 			const parent = this.parent[node];
-			if (parent < 0) continue;
-			this.total[parent] += this.total[node];
-			this.end[parent] = Math.max(this.end[parent], this.end[node]);
+			if (parent >= 0) this.end[parent] = Math.max(this.end[parent], this.end[node]);
 		}
+		this.funcTotal = this.funcSelf = new Float64Array(0);
+		this.first = this.last = 0;
+		this.select(0, Math.max(data.slices.length - 1, 0));
+	}
 
+	/**
+	 * Counts only these slices from now on.
+	 * @param {number} first
+	 * @param {number} last
+	 */
+	select(first, last) {
+		const { nodes, slices, functions } = this.data;
+
+		this.first = first;
+		this.last = last;
+		this.self.forEach((_, node) => (this.self[node] = slices.length ? 0 : nodes[3 * node + 2]));
+		for (const { self } of slices.slice(first, last + 1)) {
+			for (let i = 0; i < self.length; i += 2) this.self[self[i]] += self[i + 1];
+		}
+		this.total.set(this.self);
+		for (let node = this.total.length - 1; node >= 0; node--) {
+			if (this.parent[node] >= 0) this.total[this.parent[node]] += this.total[node];
+		}
+		this.samples = this.self.reduce((sum, samples) => sum + samples, 0);
 		this.funcTotal = this.sumBy((node) => this.func[node]);
-		this.funcSelf = new Float64Array(data.functions.length);
+		this.funcSelf = new Float64Array(functions.length);
 		this.func.forEach((func, node) => (this.funcSelf[func] += this.self[node]));
 	}
 

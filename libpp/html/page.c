@@ -19,6 +19,7 @@ EMBED(page_css, "page.css");
 EMBED(model_js, "model.js");
 EMBED(flame_js, "flame.js");
 EMBED(panels_js, "panels.js");
+EMBED(strip_js, "strip.js");
 EMBED(main_js, "main.js");
 
 static void put_fact(FILE *file, const char *label, const char *text)
@@ -56,8 +57,9 @@ static void put_run(FILE *file, const struct pp_stacks *stacks)
 		",\"seconds\":%.3f,\"lost\":%" PRIu64 ",\"stacks\":%" PRIu64
 		",\"completePercent\":%.1f},\n",
 		stacks->event->count, op_event_is_clock(stacks->event),
-		sum.start_unix_ns / OP_NS_PER_MS, op_seconds(sum.duration_ns),
-		db_run_lost_samples(&sum), sum.stacks, db_run_complete_percent(&sum));
+		(uint64_t)sum.covered.from_ms ?: sum.start_unix_ns / OP_NS_PER_MS,
+		op_seconds(sum.duration_ns), db_run_lost_samples(&sum), sum.stacks,
+		db_run_complete_percent(&sum));
 }
 
 static const char *kind_of(const struct pp_stacks *stacks, const struct pp_function *function)
@@ -84,7 +86,7 @@ static void put_functions(FILE *file, const struct pp_stacks *stacks)
 }
 
 /* Three numbers a node: its level, its function, and its own samples. */
-static void put_tree(FILE *file, const struct pp_stacks *stacks)
+static void put_tree(FILE *file, const struct pp_stacks *stacks, const pp_times *times)
 {
 	OP_CLEANUP(pp_tree_free) struct pp_tree tree;
 
@@ -94,16 +96,21 @@ static void put_tree(FILE *file, const struct pp_stacks *stacks)
 		fprintf(file, "%s%u,%u,%" PRIu64, node == tree.nodes.items ? "" : ",", node->level,
 			node->function, node->self);
 	fputs("],\n", file);
+	pp_put_html_slices(file, &tree, times);
 }
 
 static void put_data(FILE *file, const struct pp_stacks *stacks,
 		     const struct pp_source_search *search, const op_strings *warnings)
 {
+	pp_times times = { 0 };
+
+	pp_times_list(&times, stacks);
 	fputc('{', file);
 	put_run(file, stacks);
 	put_functions(file, stacks);
-	put_tree(file, stacks);
-	pp_put_html_sources(file, stacks, search);
+	put_tree(file, stacks, &times);
+	pp_put_html_sources(file, stacks, &times, search);
+	vec_free(&times);
 	fputs("\"warnings\":[", file);
 	vec_each(warning, warnings) {
 		fputs(warning == warnings->items ? "" : ",", file);
@@ -130,5 +137,5 @@ void pp_write_html(FILE *file, const struct pp_stacks *stacks,
 	rest = put_until(file, rest, "/* DATA */");
 	put_data(file, stacks, search, warnings);
 	rest = put_until(file, rest, "/* SCRIPT */");
-	fprintf(file, "%s%s%s%s%s", model_js, flame_js, panels_js, main_js, rest);
+	fprintf(file, "%s%s%s%s%s%s", model_js, flame_js, panels_js, strip_js, main_js, rest);
 }

@@ -55,6 +55,7 @@ function showFacts(profile) {
 		["Machine", [run.host, run.cpu, run.kernel && `Linux ${run.kernel}`].filter(Boolean).join(", ")],
 	];
 	document.title = byId("title").textContent = byId("title").title = run.command ?? "Profile";
+	byId("facts").replaceChildren();
 	for (const [label, value] of facts) {
 		if (value) byId("facts").append(element("div", "", element("dt", "", `${label}`), element("dd", "", `${value}`)));
 	}
@@ -68,6 +69,7 @@ function showTrust(profile) {
 	/** @type {(text: string, isFine: boolean) => void} */
 	const add = (text, isFine) => byId("trust").append(element("li", isFine ? "" : "warning", text));
 
+	byId("trust").replaceChildren();
 	add(`Sampling error is within ±${error.toFixed(1)} points`, error < 5);
 	add(run.lost ? `${run.lost} samples were lost` : "No sample was lost", !run.lost);
 	add(run.stacks ? `${run.completePercent}% of the stacks are complete` : "No stacks were recorded", run.completePercent >= 95);
@@ -82,10 +84,10 @@ class FunctionTable {
 	 * @param {(func: number) => void} onChoose
 	 */
 	constructor(profile, onChoose) {
-		const functions = profile.data.functions;
 		this.profile = profile;
 		this.onChoose = onChoose;
-		this.order = [...functions.keys()].filter((func) => profile.funcTotal[func] && functions[func].kind !== "application");
+		this.order = /** @type {number[]} */ ([]);
+		this.sorting = { by: "self", rising: false };
 		this.matches = /** @type {boolean[] | null} */ (null);
 		this.limit = PAGE_ROWS;
 		this.chosen = -1;
@@ -97,6 +99,16 @@ class FunctionTable {
 
 	/** @param {HTMLElement} heading */
 	sortBy(heading) {
+		const by = heading.dataset.key ?? "self";
+		const before = heading.getAttribute("aria-sort");
+
+		this.sorting = { by, rising: before ? before === "descending" : by === "name" || by === "image" };
+		for (const other of this.headings) other.removeAttribute("aria-sort");
+		heading.setAttribute("aria-sort", this.sorting.rising ? "ascending" : "descending");
+		this.refresh();
+	}
+
+	refresh() {
 		const { funcSelf, funcTotal, data } = this.profile;
 		/** @type {Record<string, (func: number) => number | string>} */
 		const keys = {
@@ -105,12 +117,11 @@ class FunctionTable {
 			name: (func) => data.functions[func].name,
 			image: (func) => data.functions[func].image ?? "",
 		};
-		const key = keys[heading.dataset.key ?? "self"];
-		const before = heading.getAttribute("aria-sort");
-		const rising = before ? before === "descending" : typeof key(0) === "string";
+		const key = keys[this.sorting.by];
+		const { rising } = this.sorting;
+
+		this.order = [...data.functions.keys()].filter((func) => funcTotal[func] && data.functions[func].kind !== "application");
 		this.order.sort((a, b) => (key(a) === key(b) ? funcTotal[b] - funcTotal[a] : key(a) < key(b) === rising ? -1 : 1));
-		for (const other of this.headings) other.removeAttribute("aria-sort");
-		heading.setAttribute("aria-sort", rising ? "ascending" : "descending");
 		this.show(PAGE_ROWS);
 	}
 
@@ -155,9 +166,10 @@ function showSource(profile, func) {
 	const source = profile.data.sources.find((candidate) => candidate.file === file);
 	/** @type {Map<number, number[]>} */
 	const costs = new Map();
-	for (const [owner, line, self, total] of profile.data.lines) {
+	for (const [owner, line, self, total, slice] of profile.data.lines) {
 		const [oldSelf, oldTotal] = costs.get(line) ?? [0, 0];
-		if (owner === func) costs.set(line, [oldSelf + self, oldTotal + total]);
+		const isShown = owner === func && slice >= profile.first && slice <= profile.last;
+		if (isShown) costs.set(line, [oldSelf + self, oldTotal + total]);
 	}
 	const around = [...costs.keys()].flatMap((line) => [-3, -2, -1, 0, 1, 2].map((step) => line + step));
 	const shown = [...new Set(around)].filter((line) => costs.has(line) || source?.text[line] !== undefined);

@@ -15,25 +15,51 @@ struct mark {
 	uint64_t self;
 	uint64_t total;
 	size_t last_stack;
+	uint32_t frame;
+	uint32_t slice;
 };
 
 struct marks {
-	VEC(struct mark) list; /* at first, by frame */
+	const struct pp_stacks *stacks;
+	const pp_times *times;
+	VEC(struct mark) list;
+	struct op_index index;
 	size_t stack_number;
 };
+
+static struct mark *mark_for(struct marks *marks, uint32_t frame, uint32_t slice)
+{
+	const struct pp_stacks *stacks = marks->stacks;
+	uint32_t hash = op_hash_mix(frame, slice), id;
+
+	index_each(id, &marks->index, hash) {
+		if (marks->list.items[id].frame == frame && marks->list.items[id].slice == slice)
+			return &marks->list.items[id];
+	}
+	op_index_add(&marks->index, hash, (uint32_t)marks->list.count);
+	return vec_push(&marks->list, (struct mark){ pp_function_of(stacks, frame)->line.file,
+						     pp_line_in_function(stacks, frame),
+						     stacks->frames.items[frame].function,
+						     .frame = frame, .slice = slice });
+}
 
 static void add_stack(void *context, const struct pp_stack *stack)
 {
 	struct marks *marks = context;
+	uint32_t slice = pp_times_find(marks->times, stack);
 
 	marks->stack_number++;
 	for (size_t i = 0; i < stack->depth; i++) {
-		struct mark *mark = &marks->list.items[stack->frames[i]];
+		if (!pp_function_of(marks->stacks, stack->frames[i])->line.file ||
+		    !pp_line_in_function(marks->stacks, stack->frames[i]))
+			continue;
+
+		struct mark *mark = mark_for(marks, stack->frames[i], slice);
 
 		mark->total += mark->last_stack == marks->stack_number ? 0 : stack->count;
 		mark->last_stack = marks->stack_number;
+		mark->self += i == stack->depth - 1 ? stack->count : 0;
 	}
-	marks->list.items[stack->frames[stack->depth - 1]].self += stack->count;
 }
 
 /* Equal paths are one string. */
@@ -42,23 +68,6 @@ static int compare_marks(const void *left, const void *right)
 	const struct mark *a = left, *b = right;
 
 	return (a->file == b->file ? 0 : strcmp(a->file, b->file)) ?: OP_COMPARE(a->line, b->line) ?: OP_COMPARE(a->function, b->function);
-}
-
-static void gather(struct marks *marks, const struct pp_stacks *stacks)
-{
-	size_t kept = 0;
-
-	for (uint32_t frame = 0; frame < stacks->frames.count; frame++)
-		vec_push(&marks->list, (struct mark){ pp_function_of(stacks, frame)->line.file,
-						      pp_line_in_function(stacks, frame),
-						      stacks->frames.items[frame].function });
-	pp_stacks_each(stacks, add_stack, marks);
-	vec_each(mark, &marks->list) {
-		if (mark->file && mark->line && mark->total)
-			marks->list.items[kept++] = *mark;
-	}
-	marks->list.count = kept;
-	vec_sort(&marks->list, compare_marks);
 }
 
 static void put_text_line(FILE *file, const char *text, size_t length)
@@ -134,17 +143,19 @@ static void put_file(FILE *file, const struct pp_stacks *stacks,
 	fputs("}}", file);
 }
 
-void pp_put_html_sources(FILE *file, const struct pp_stacks *stacks,
+void pp_put_html_sources(FILE *file, const struct pp_stacks *stacks, const pp_times *times,
 			 const struct pp_source_search *search)
 {
-	struct marks marks = { 0 };
+	struct marks marks = { stacks, times };
 
-	gather(&marks, stacks);
+	pp_stacks_each(stacks, add_stack, &marks);
+	op_index_free(&marks.index);
+	vec_sort(&marks.list, compare_marks);
 	fputs("\"lines\":[", file);
 	vec_each(mark, &marks.list)
-		fprintf(file, "%s[%u,%u,%" PRIu64 ",%" PRIu64 "]",
+		fprintf(file, "%s[%u,%u,%" PRIu64 ",%" PRIu64 ",%u]",
 			mark == marks.list.items ? "" : ",", mark->function, mark->line, mark->self,
-			mark->total);
+			mark->total, mark->slice);
 	fputs("],\n\"sources\":[", file);
 	for (size_t first = 0, end = 0; first < marks.list.count; first = end) {
 		while (end < marks.list.count &&

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "libop/events/resolve.h"
+#include "libpp/select/explain.h"
 
 bool pp_can_compare(const struct pp_columns *old_columns, const struct pp_columns *columns,
 		    struct op_error *err)
@@ -23,6 +24,24 @@ bool pp_can_compare(const struct pp_columns *old_columns, const struct pp_column
 		       "cannot compare %s:%" PRIu64 " with %s:%" PRIu64
 		       "; record both with the same event",
 		       a->name, a->count, b->name, b->count);
+}
+
+void pp_match_lengths(struct pp_profile *old_profile, const struct pp_profile *profile,
+		      const struct op_notifier *notifier)
+{
+	struct db_run before = pp_runs_sum(&old_profile->selection.data),
+		      after = pp_runs_sum(&profile->selection.data);
+
+	if (!old_profile->selection.is_interval || !profile->selection.is_interval ||
+	    !before.duration_ns)
+		return;
+	vec_each(event, &old_profile->selection.data.events)
+		event->stretch = (double)after.duration_ns / (double)before.duration_ns - 1;
+	op_notify(notifier,
+		  "old is %s (%.1f s), and new is %s (%.1f s); old costs are scaled to the new "
+		  "length",
+		  op_span_text(before.covered).text, op_seconds(before.duration_ns),
+		  op_span_text(after.covered).text, op_seconds(after.duration_ns));
 }
 
 static int compare_changes(const void *left, const void *right)

@@ -42,4 +42,8 @@ static inline bool pp_compared_reaches(const struct pp_comparison *comparison,
 	       pp_percent(row->new_samples, comparison->total.new_samples) >= threshold;
 }
 
+/* If both are intervals of timelines, scales the old costs to the length of the new one. */
+void pp_match_lengths(struct pp_profile *old_profile, const struct pp_profile *profile,
+		      const struct op_notifier *notifier);
+
 #endif

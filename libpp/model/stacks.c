@@ -246,8 +246,8 @@ static void offer(const struct visitor *visitor, const uint32_t *frames, size_t 
 	if (is_wanted && of->calls != DB_ARCS && !selection->columns.of_context[context])
 		visitor->visit(visitor->context,
 			       &(struct pp_stack){ frames, depth,
-						   stacks->of_application[of->application],
-						   count });
+						   stacks->of_application[of->application], count,
+						   of });
 }
 
 static void offer_stack(struct visitor *visitor, const struct db_stack *stack)

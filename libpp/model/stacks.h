@@ -31,6 +31,7 @@ struct pp_stack {
 	size_t depth;
 	uint32_t application; /* a function */
 	uint64_t count;
+	const struct db_context *context;
 };
 
 struct pp_span {

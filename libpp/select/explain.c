@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <inttypes.h>
 
+#include "libdb/session/reader.h"
 #include "libop/base/clock.h"
 #include "libop/base/file.h"
 
@@ -61,6 +62,7 @@ struct db_run pp_runs_sum(const struct db_data *data)
 		sum.complete_stacks += run->complete_stacks;
 		sum.duration_ns += run->duration_ns;
 		sum.finished &= run->finished;
+		sum.covered = op_span_union(sum.covered, run->covered);
 		for (size_t i = 0; i < DB_LOSS_COUNT; i++)
 			sum.lost[i] += run->lost[i];
 	}
@@ -177,4 +179,26 @@ void pp_explain_sharing(struct db_data *data, const struct pp_spec *spec,
 				  "taken, and --metrics, --compare and pprof scale them up",
 				  event->name, event->count, 100 * (1 - event->missed_share));
 	}
+}
+
+void pp_explain_no_time(const char *path, struct op_error *err)
+{
+	OP_CLEANUP(db_data_free) struct db_data data = { 0 };
+	db_slices slices = { 0 };
+
+	db_session_list_slices(path, &slices, err);
+	/* An open slice, and those of an archive, have no files. */
+	if (!slices.count)
+		db_session_read(path, NULL, &data, NULL, err);
+
+	struct op_span covered = pp_runs_sum(&data).covered;
+
+	vec_each(slice, &slices)
+		covered = op_span_union(covered, slice->span);
+	vec_free(&slices);
+	if (covered.until_ms)
+		op_error_set(err, "no slice is of that time; the session has %s",
+			     op_span_text(covered).text);
+	else
+		op_error_set(err, PP_NO_TIMELINE);
 }

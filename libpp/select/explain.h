@@ -20,4 +20,9 @@ void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, 
 /* The figures of all runs together. It owns nothing. */
 struct db_run pp_runs_sum(const struct db_data *data);
 
+#define PP_NO_TIMELINE "the session has no timeline; record with --timeline=SECONDS"
+
+/* For a time: or slice: that selects nothing of the session at `path`. */
+void pp_explain_no_time(const char *path, struct op_error *err);
+
 #endif

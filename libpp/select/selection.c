@@ -12,6 +12,7 @@ struct chooser {
 	struct pp_locator *locator;
 	bool exclude_dependent;
 	bool wants_calls;
+	struct db_time_query time;
 	bool had_counts; /* before any were dropped */
 };
 
@@ -47,6 +48,21 @@ static char *choose_session_dir(const char *given, const struct op_notifier *not
 	return dir;
 }
 
+char *pp_session_path(const struct pp_spec *spec, const struct pp_select_options *options,
+		      const struct op_notifier *notifier)
+{
+	const char *name = spec->sessions.count ? spec->sessions.items[0] : DB_CURRENT;
+
+	if (pp_session_is_path(name))
+		return xstrdup(name);
+
+	OP_AUTO_FREE char *directory =
+		spec->archives.count ? concat(spec->archives.items[0], PP_ARCHIVE_SESSION_DIR, NULL)
+				     : choose_session_dir(options->session_dir, notifier);
+
+	return db_session_path(directory, name);
+}
+
 static bool was_read(const struct pp_selection *selection, const char *path)
 {
 	vec_each(known, &selection->session_paths) {
@@ -62,8 +78,10 @@ static bool read_session(struct pp_selection *selection, struct chooser *chooser
 	if (was_read(selection, path))
 		return true;
 	vec_push(&selection->session_paths, xstrdup(path));
-	if (db_session_read(path, &(struct db_filter){ wants_file, chooser, chooser->wants_calls },
-			    &selection->data, notifier, err))
+	if (db_session_read(
+		    path,
+		    &(struct db_filter){ wants_file, chooser, chooser->wants_calls, chooser->time },
+		    &selection->data, notifier, err))
 		return true;
 	pp_explain_unreadable(path, err);
 	return false;
@@ -114,8 +132,10 @@ static bool read_sessions(struct pp_selection *selection, struct chooser *choose
 		return false;
 	list_sessions(selection, options->only_sessions ?: &names, options->session_dir, &paths,
 		      notifier);
+	if (options->instead)
+		db_data_merge(&selection->data, options->instead);
 	vec_each(path, &paths) {
-		if (!read_session(selection, chooser, *path, notifier, err))
+		if (!options->instead && !read_session(selection, chooser, *path, notifier, err))
 			return false;
 		note_archive(selection, *path);
 	}
@@ -202,7 +222,8 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	       struct op_error *err)
 {
 	*selection = (struct pp_selection){ .merge = options->merge,
-					    .exclude_dependent = options->exclude_dependent };
+					    .exclude_dependent = options->exclude_dependent,
+					    .is_interval = spec->has_time || spec->slice };
 	vec_each(archive, &spec->archives) {
 		vec_push(&selection->archives, xstrdup(*archive));
 		vec_push(&selection->roots, xstrdup(*archive));
@@ -214,11 +235,19 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	OP_CLEANUP(pp_locator_free)
 	struct pp_locator locator = { .finder = { .roots = &selection->roots,
 						  .search_dirs = options->search_dirs ?: &none } };
-	struct chooser chooser = { spec, &locator, options->exclude_dependent,
-				   options->wants_calls };
+	struct chooser chooser = { spec,
+				   &locator,
+				   options->exclude_dependent,
+				   options->wants_calls,
+				   { spec->has_time ? &spec->time : NULL, spec->slice,
+				     options->most_times } };
 
 	if (!read_sessions(selection, &chooser, options, notifier, err))
 		return false;
+	if (db_query_narrows(&chooser.time) && !selection->data.runs.count) {
+		pp_explain_no_time(selection->session_paths.items[0], err);
+		return false;
+	}
 	pp_explain_runs(&selection->data, notifier);
 	pp_explain_sharing(&selection->data, spec, notifier);
 	if (!drop_unselected(&selection->data, &chooser)) {

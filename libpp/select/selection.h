@@ -17,6 +17,8 @@ struct pp_select_options {
 	bool every_event;      /* one without a sample gets a column too */
 	bool any_axes;	       /* columns may differ in several ways at once */
 	enum pp_axis row_axis; /* what the columns must differ by; PP_AXIS_EVENT: anything */
+	size_t most_times;     /* slices of a timeline to keep apart; 0: they are summed */
+	const struct db_data *instead;	 /* of what the sessions hold, or NULL */
 	const op_strings *only_sessions; /* in place of those of the specification, or NULL */
 };
 
@@ -25,6 +27,7 @@ struct pp_selection {
 	struct pp_columns columns;
 	unsigned int merge;
 	bool exclude_dependent;
+	bool is_interval; /* of a timeline */
 	op_strings archives;
 	VEC(const char *) archive_of_image; /* the first that has it, or NULL */
 	op_strings roots; /* where the binaries are: the archives, or the one root */
@@ -37,6 +40,10 @@ bool pp_select(struct pp_selection *selection, const struct pp_spec *spec,
 	       const struct pp_select_options *options, const struct op_notifier *notifier,
 	       struct op_error *err);
 void pp_selection_free(struct pp_selection *selection);
+
+/* Of the first session that the specification names, for the caller to free. */
+char *pp_session_path(const struct pp_spec *spec, const struct pp_select_options *options,
+		      const struct op_notifier *notifier);
 
 /* Whether both exist, and are one file or directory. */
 bool pp_is_same_file(const char *a, const char *b);

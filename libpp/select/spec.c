@@ -101,6 +101,14 @@ static bool parse_word(struct pp_spec *spec, const char *word, struct op_error *
 		if (value)
 			return set_tag(&tags[i], value, err);
 	}
+	value = op_skip_prefix(word, "time:");
+	spec->has_time |= value != NULL;
+	if (value)
+		return op_time_range_parse(value, op_unix_ms(), &spec->time, err);
+	value = op_skip_prefix(word, "slice:");
+	if (value)
+		return (op_parse_u64(value, 10, &spec->slice) && spec->slice) ||
+		       op_fail(err, "%s: give a number from opstack --list-slices", word);
 	value = op_skip_prefix(word, "archive:");
 	if (value)
 		return add_archives(spec, value, err);

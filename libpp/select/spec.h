@@ -24,6 +24,9 @@ struct pp_spec {
 	pp_numbers tgids;
 	pp_numbers tids;
 	pp_numbers cpus;
+	bool has_time;
+	struct op_time_range time;
+	uint64_t slice;
 };
 
 bool pp_spec_parse(struct pp_spec *spec, const op_strings *words, struct op_error *err);

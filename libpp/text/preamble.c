@@ -4,6 +4,7 @@
 
 #include "libop/base/clock.h"
 #include "libop/events/generic.h"
+#include "libpp/select/explain.h"
 
 static char *describe_cpu(const struct db_data *data)
 {
@@ -75,6 +76,14 @@ static char *describe_spread(const struct pp_columns *columns)
 			 columns->list.count, word[0], word[2], word[1], word[1]);
 }
 
+char *pp_describe_time(const struct db_data *data)
+{
+	struct db_run sum = pp_runs_sum(data);
+
+	return op_format("Covering %s, with %.1f s recorded", op_span_text(sum.covered).text,
+			 op_seconds(sum.duration_ns));
+}
+
 void pp_write_preamble(const struct pp_output *out, const struct pp_profile *profile,
 		       const char *prefix)
 {
@@ -93,6 +102,8 @@ void pp_write_preamble(const struct pp_output *out, const struct pp_profile *pro
 		else if (!profile->is_spread && !columns->are_rows)
 			vec_push(&lines, describe_column(column, columns->axis, out->is_terminal));
 	}
+	if (pp_runs_sum(&profile->selection.data).covered.until_ms)
+		vec_push(&lines, pp_describe_time(&profile->selection.data));
 	vec_each(line, &lines) {
 		OP_AUTO_FREE char *printable = op_printable(*line);
 

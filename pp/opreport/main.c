@@ -8,10 +8,13 @@
 #include "libpp/text/comparison_text.h"
 #include "libpp/text/metrics_text.h"
 #include "libpp/text/spread.h"
+#include "libpp/text/timeline_text.h"
 #include "pp/operands.h"
+#include "pp/opreport/live.h"
 #include "pp/opreport/options.h"
 
 #define EXIT_REGRESSION 2
+#define PAGE_BARS 240
 
 static struct pp_record_view record_view(const struct opreport *report)
 {
@@ -179,8 +182,10 @@ static bool report_two(struct opreport *report, bool *passes, struct op_error *e
 	    !common_redirect(report->output_file, err))
 		return false;
 	choose_spread(report);
-	if (report->compares)
+	if (report->compares) {
 		pp_pair_programs(&old_profile, profile, &common->notifier);
+		pp_match_lengths(&old_profile, profile, &common->notifier);
+	}
 	pp_symbols_pair(&symbols, profile, &old_symbols, &old_profile, report->compares);
 	if (report->compares)
 		*passes = write_comparison(report, &symbols, &old_profile);
@@ -211,6 +216,27 @@ static bool report_metrics(struct opreport *report, struct op_error *err)
 	return true;
 }
 
+static bool report_timeline(struct opreport *report, struct op_error *err)
+{
+	struct common *common = &report->common;
+	OP_CLEANUP(pp_timeline_free) struct pp_timeline timeline = { 0 };
+
+	common->select.most_times = SIZE_MAX;
+	if (!common_load(common, &common->cli.operands, &common->profile, err) ||
+	    !pp_timeline_build(&timeline, &common->profile, &common->symbols.naming, err) ||
+	    !common_redirect(report->output_file, err))
+		return false;
+
+	const struct pp_output out = pp_output_on(stdout);
+	struct pp_record_view view = record_view(report);
+
+	if (report->format == FORMAT_TEXT)
+		pp_write_timeline(&out, &timeline, &report->style, report->by_symbol);
+	else
+		pp_export_timeline(&view, &timeline);
+	return true;
+}
+
 static bool report_page(struct opreport *report, struct op_error *err)
 {
 	struct common *common = &report->common;
@@ -218,6 +244,7 @@ static bool report_page(struct opreport *report, struct op_error *err)
 
 	common->symbols.naming.lines = PP_ALL_LINES;
 	common->symbols.naming.inlines = true;
+	common->select.most_times = PAGE_BARS;
 	if (!common_load_stacks(common, &common->cli.operands, &common->profile, &stacks, err) ||
 	    !common_redirect(report->output_file, err))
 		return false;
@@ -231,6 +258,10 @@ static bool run(struct opreport *report, bool *passes, struct op_error *err)
 {
 	if (report->format == FORMAT_HTML)
 		return report_page(report, err);
+	if (report->is_live)
+		return live_run(report, err);
+	if (report->by_time)
+		return report_timeline(report, err);
 	if (report->metrics)
 		return report_metrics(report, err);
 	return report->compares || report->is_difference ? report_two(report, passes, err)

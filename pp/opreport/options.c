@@ -6,12 +6,15 @@
 
 /* For the views in which small rows say nothing. */
 #define DEFAULT_THRESHOLD 1
+#define DEFAULT_WINDOW "5"
+#define MAX_WINDOW_SECONDS 600
 
 struct typed {
 	const char *sort;
 	const char *format;
 	const char *by;
 	const char *fail_above;
+	const char *window;
 	bool xml;
 };
 
@@ -27,8 +30,10 @@ static bool parse_words(struct opreport *report, struct typed *typed, int argc, 
 		  .flag = &report->common.symbols.details },
 		{ "callgraph", 'c', NULL, "show each symbol's callers and callees; implies -l",
 		  .flag = &report->callgraph },
-		{ "by", 0, "UNIT", "a row, not a column, for each cpu, thread, process or cgroup",
+		{ "by", 0, "UNIT", "a row, not a column, for each cpu, thread, process, cgroup or time",
 		  .value = &typed->by },
+		{ "live", 0, NULL, "follow a running session, as top does", .flag = &report->is_live },
+		{ "window", 0, "SECONDS", "how far --live looks back (default 5)", .value = &typed->window },
 		{ "metrics", 0, NULL, "ratios of the events for each symbol, and what they suggest", .flag = &report->metrics },
 		{ "compare", 0, NULL, "what changed between the operands OLD and NEW",
 		  .flag = &report->compares },
@@ -58,18 +63,33 @@ static bool parse_words(struct opreport *report, struct typed *typed, int argc, 
 
 static bool parse_by(struct opreport *report, const char *name, struct op_error *err)
 {
-	static const char *const units[] = { "process", "thread", "cpu", "cgroup", NULL };
+	static const char *const units[] = { "process", "thread", "cpu", "cgroup", "time", NULL };
 	static const unsigned int others[] = { PP_MERGE_TID | PP_MERGE_CPU, PP_MERGE_CPU,
 					       PP_MERGE_TGID,
-					       PP_MERGE_TGID | PP_MERGE_CPU | PP_KEEP_CGROUPS };
+					       PP_MERGE_TGID | PP_MERGE_CPU | PP_KEEP_CGROUPS,
+					       PP_MERGE_TGID | PP_MERGE_CPU };
 	int unit = name ? cli_parse_choice("--by", name, units, err) : 0;
 
 	report->by_rows = name;
 	if (name && unit >= 0) {
+		report->by_time = !strcmp(units[unit], "time");
 		report->common.select.merge |= others[unit];
-		report->common.select.row_axis = (enum pp_axis)(PP_AXIS_TGID + unit);
+		report->common.select.row_axis =
+			report->by_time ? PP_AXIS_EVENT : (enum pp_axis)(PP_AXIS_TGID + unit);
 	}
 	return unit >= 0;
+}
+
+static bool parse_live(struct opreport *report, const char *window, struct op_error *err)
+{
+	if (window && !report->is_live)
+		return op_fail(err, "--window is for --live; elsewhere, select with time:-10s");
+	if (report->is_live && report->output_file)
+		return op_fail(err, "--live writes to standard output; leave out --output-file");
+	return (op_parse_u64(window ?: DEFAULT_WINDOW, 10, &report->window_seconds) &&
+		report->window_seconds && report->window_seconds <= MAX_WINDOW_SECONDS) ||
+	       op_fail(err, "--window \"%s\": give seconds, from 1 to %d", window,
+		       MAX_WINDOW_SECONDS);
 }
 
 static bool parse_values(struct opreport *report, const struct typed *typed, struct op_error *err)
@@ -87,6 +107,7 @@ static bool parse_values(struct opreport *report, const struct typed *typed, str
 		return op_fail(err, "--xml and --format=%s contradict each other; give one",
 			       typed->format);
 	return format >= 0 && parse_by(report, typed->by, err) &&
+	       parse_live(report, typed->window, err) &&
 	       pp_order_parse(&report->order, typed->sort, err) &&
 	       (!typed->fail_above || common_parse_percent("--fail-above", typed->fail_above,
 							   INFINITY, &report->fail_above, err));
@@ -112,6 +133,8 @@ enum {
 	LONG_NAMES = 1 << 15,
 	NO_HEADER = 1 << 16,
 	METRICS = 1 << 17,
+	BY_TIME = 1 << 18,
+	LIVE = 1 << 19,
 };
 
 static const struct {
@@ -140,6 +163,8 @@ static const struct {
 	{ "--no-header" },
 	{ "--metrics", DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT |
 			       ORDER | BY | BRACES | COMPARE | XML | HTML },
+	{ "--by time", LINES | SYMBOL_LISTS },
+	{ "--live", DETAILS | CALLGRAPH | BY | BRACES | COMPARE | XML | HTML | RECORDS | METRICS },
 };
 
 static unsigned int list_features(const struct opreport *report)
@@ -164,6 +189,8 @@ static unsigned int list_features(const struct opreport *report)
 		report->style.long_names,
 		report->style.no_header,
 		report->metrics,
+		report->by_time,
+		report->is_live,
 	};
 	unsigned int bits = 0;
 
@@ -188,7 +215,8 @@ static bool check_combination(struct opreport *report, struct op_error *err)
 			return op_fail(err, "%s does not go with %s; leave one out",
 				       features[i].name, name_of(asked & features[i].excludes));
 	}
-	report->by_symbol |= (asked & (DETAILS | CALLGRAPH | COMPARE | XML | HTML | METRICS)) != 0;
+	report->by_symbol |=
+		(asked & (DETAILS | CALLGRAPH | COMPARE | XML | HTML | METRICS | LIVE)) != 0;
 	if (!report->by_symbol && (for_symbols || report->order.named & 1U << PP_SORT_VMA))
 		return op_fail(err, "%s applies to symbols; add --symbols (-l)",
 			       for_symbols ? name_of(for_symbols) : "--sort vma");
@@ -219,6 +247,8 @@ static void settle(struct opreport *report)
 		((report->format == FORMAT_JSON || report->format == FORMAT_CSV) &&
 		 !report->is_difference);
 	common->select.every_event = report->metrics;
+	if (report->is_live)
+		common->select.merge |= PP_MERGE_CPU | PP_MERGE_TGID;
 	if (report->compares || report->metrics)
 		common->select.merge |= PP_MERGE_CPU | PP_MERGE_TGID | PP_MERGE_LIBRARY;
 	if (report->style.lines && common->symbols.details)

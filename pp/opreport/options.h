@@ -25,6 +25,9 @@ struct opreport {
 	bool is_difference;
 	bool compares;
 	bool metrics;
+	bool by_time;
+	bool is_live;
+	uint64_t window_seconds;
 	double fail_above; /* negative: never */
 	const char *output_file;
 };

@@ -4,10 +4,6 @@
 # shellcheck source=tests/helpers/common.bash
 source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 
-on_terminal() {
-	NO_COLOR=1 script -qec "stty cols 120; $*" /dev/null | tr -d '\r'
-}
-
 @test "JSON, CSV and XML hold the text's counts, and no cell is a formula" {
 	objcopy --redefine-sym 'light==cmd|"<x>",1' "$spin" spin
 	record --separate-thread --separate-cpu ./spin 0.1 threads 2

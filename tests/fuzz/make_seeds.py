@@ -19,10 +19,10 @@ def record(kind, misc, body):
 
 
 # No runs; an event, an image, a context, a name, a count, a node and a stack.
-data = (b"\0\x01E\0d\0\x01\0m\0\x01\x01\0\0\0\0\0" + b"\x01\0/a\0\x01x\0\0\0\0\0" + b"\x01\0\0\0\0\0t\0\x01\0"
+data = (b"\0\x01E\0d\0\x01\0m\0\x01\x01\0\0\0\0\0" + b"\x01\0/a\0\x01x\0\0\0\0\0" + b"\x01\0\0\0\0\0t\0\x01\0\0\0"
         + b"\x01\x01\x05f\0\x01\0\x02\x03" + b"\x01\0\x01\x02" + b"\x01\0\0\x03")
 seeds = {
-    "session": [data, b"\x02" + data + b"\x01\0\x01\x03\x01\0\0\0"],
+    "session": [data, b"\x02" + data + b"\x01\0\x01\x03\x01\0\0\0\x01\x01\x01x\x01"],
     "classic": [b"DAE\n" + struct.pack("<I", 0x13) + bytes(64) + struct.pack("<II", 4, 3) + bytes(24 + 80),
                 b"{root}/a/{dep}/{anon:x}/1.0x1.0x2/{cg}/{kern}/b/E.1.0.all.2.3"],
     "rings": [record(9, 2, bytes(32) + struct.pack("<4q", 2, -512, 5, 2) + bytes(136) + struct.pack("<4q", 8, 1, 8, 1)),
@@ -33,7 +33,8 @@ seeds = {
     "jit_map": [b"0x10 0x100 a b\r\n20 8 c\n18 10 d\nhalf"],
     "events": [b"TIMER:1000000:0:1:1,cycles:0x10000", b"default,page-faults:1,r01c2:5000",
                b"event A type=raw config=1 also=b,c : text\nreading r when=IPC<1,x>2\npreset p needs=A|B"],
-    "profile_spec": [b"session:a,b\nsession-exclude:a\nimage:*x\ncgroup:/a\nevent:cycles\ncpu:0,1\ntgid:all\nfoo"],
+    "profile_spec": [b"session:a,b\nsession-exclude:a\nimage:*x\ncgroup:/a\nevent:cycles\ncpu:0,1\ntgid:all\nfoo",
+                     b"time:2026-01-31T03:10:05+02:00..03:15", b"time:-1h30m..+5s\nslice:3"],
     "settings": [b"CHOSEN_EVENTS_0=TIMER:1:0:1:1\r\nVMLINUX='a\\x20b' # c\nKERNEL_RANGE=1,2\nIMAGE_FILTER=a,b\nUNWIND=fp\n"],
 }
 for target, inputs in seeds.items():

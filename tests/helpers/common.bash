@@ -81,3 +81,7 @@ rounds() {
 free_port() {
 	python3 -c 'import socket; s = socket.create_server(("127.0.0.1", 0)); print(s.getsockname()[1])'
 }
+
+on_terminal() {
+	NO_COLOR=1 script -qec "stty cols 120; $*" /dev/null | tr -d '\r'
+}

@@ -1,4 +1,4 @@
-"""usage: drive_page.py views|large PAGE TOTAL. Uses the report as a reader would."""
+"""usage: drive_page.py views|large|timeline PAGE TOTAL. Uses the report as a reader would."""
 
 import sys
 
@@ -56,6 +56,23 @@ def check_views():
     before = find("body").value_of_css_property("background-color")
     find("#theme").click()
     assert find("body").value_of_css_property("background-color") != before
+
+
+def check_timeline():
+    strip = find("#strip")
+    width = strip.size["width"]
+    whole = find("#facts dd").text
+    assert {"first", "second"} <= set(names("#rows"))
+    drag = ActionChains(browser).move_to_element_with_offset(strip, width // 2 - 2, 0).click_and_hold()
+    drag.move_by_offset(-width // 4, 0).release().perform()
+    assert names("#rows")[0] == "second" and "first" not in names("#rows")
+    assert find("#name").text == "second" and "the hot line" in find("#lines").text
+    assert find("#facts dd").text != whole and find("#facts dd").text in find("#status").text
+
+    strip.send_keys(Keys.ESCAPE, Keys.RIGHT)
+    assert names("#rows")[0] == "first" and "second" not in names("#rows")
+    find("#all-time").click()
+    assert find("#facts dd").text == whole
 
 
 def check_large():

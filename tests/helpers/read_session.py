@@ -57,10 +57,10 @@ def blocks(path, kind):
 
 
 def read_data(cursor, totals):
-    cursor.list("nnnnnssssnssnnnNHS")
+    cursor.list("nnnnnnnssssnssnnnNHS")
     cursor.list("ssnnsnnsnnnn")
     images = cursor.list("nsbnnnnn")
-    cursor.list("nnnnnsns")
+    cursor.list("nnnnnsnsnn")
     for image in images:
         cursor.list("nns")
         length = cursor.number()

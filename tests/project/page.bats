@@ -20,3 +20,10 @@ drive() {
 	"$OP_BUILD/tests/tools/make_session" stacks oprofile_data 100000
 	drive large
 }
+
+@test "dragging over the timeline chooses what all views show" {
+	build_spin first -Dheavy=first
+	build_spin second -Dheavy=second
+	record -g --timeline=1 sh -c 'timeout 1.5 ./first 9; timeout 3 ./second 9; true'
+	drive timeline
+}

@@ -52,6 +52,9 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
 		  .value = &typed->stacks[2] },
 		{ "image", 'i', "PATHS", "count only these binaries, or all", .value = &typed->images },
+		{ "timeline", 0, "SECONDS", "keep the counts in slices of this length", .value = &typed->timeline[0] },
+		{ "keep", 0, "TIME", "drop older slices, such as 7d", .value = &typed->timeline[1] },
+		{ "max-size", 0, "SIZE", "drop the oldest slices beyond this, such as 500M", .value = &typed->timeline[2] },
 		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
 		  .value = &typed->cgroup },
 		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
@@ -117,10 +120,10 @@ static bool take_android_options(struct opcontrol_options *options, const struct
 static bool has_recording_settings(const struct typed_settings *typed)
 {
 	return typed->events.count || typed->preset || typed->frequency || typed->source ||
-	       typed->cgroup || typed->group || typed->separate || typed->stacks[0] ||
-	       typed->stacks[1] || typed->stacks[2] || typed->images || typed->vmlinux ||
-	       typed->no_vmlinux || typed->kernel_range || typed->buffers[0] || typed->buffers[1] ||
-	       typed->buffers[2];
+	       typed->cgroup || typed->group || typed->separate || typed->timeline[0] ||
+	       typed->timeline[1] || typed->timeline[2] || typed->stacks[0] || typed->stacks[1] ||
+	       typed->stacks[2] || typed->images || typed->vmlinux || typed->no_vmlinux ||
+	       typed->kernel_range || typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
 }
 
 /* With the other actions, --session-dir says which directory is meant, and is not saved. */

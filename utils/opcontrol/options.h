@@ -29,6 +29,7 @@ struct typed_settings {
 	const char *group;
 	const char *separate;
 	const char *stacks[3];
+	const char *timeline[3];
 	const char *images;
 	const char *vmlinux;
 	bool no_vmlinux;

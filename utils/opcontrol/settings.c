@@ -133,6 +133,17 @@ static bool apply_confinement(struct op_daemonrc *settings, const struct typed_s
 	       (!settings->group || op_group_parse(settings->group, &group, err));
 }
 
+/* The limits go with the timeline that they were for. */
+static bool apply_timeline(struct op_timeline *timeline, const char *const texts[3],
+			   struct op_error *err)
+{
+	if (!op_timeline_parse(texts, timeline, err))
+		return false;
+	if (!timeline->slice_seconds && !texts[1] && !texts[2])
+		*timeline = (struct op_timeline){ 0 };
+	return op_timeline_check(timeline, err);
+}
+
 bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *typed,
 		    struct op_error *err)
 {
@@ -154,6 +165,7 @@ bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *t
 	return (!typed->separate ||
 		op_separation_parse(typed->separate, &settings->separation, err)) &&
 	       op_buffer_sizes_parse(typed->buffers, &settings->buffers, err) &&
+	       apply_timeline(&settings->timeline, typed->timeline, err) &&
 	       apply_confinement(settings, typed, err) && apply_kernel(settings, typed, err) &&
 	       apply_events(settings, typed, err);
 }
@@ -199,6 +211,9 @@ void settings_print(const struct op_daemonrc *settings)
 	print_if_set("CPU buffer size", settings->buffers.cpu_samples);
 	print_if_set("Frequency", settings->frequency);
 	print_if_set("Stack size", settings->stacks.copy_bytes);
+	print_if_set("Timeline seconds", settings->timeline.slice_seconds);
+	print_if_set("Keep seconds", settings->timeline.keep_seconds);
+	print_if_set("Max size", settings->timeline.max_bytes);
 	if (settings->cgroup)
 		print_text("Cgroup", settings->cgroup);
 	if (settings->group)

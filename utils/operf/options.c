@@ -20,6 +20,7 @@ struct typed {
 	bool system_wide;
 	bool callgraph;
 	const char *stacks[3];
+	const char *timeline[3];
 	bool lazy;
 };
 
@@ -50,6 +51,9 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		{ "separate-thread", 't', NULL, "keep threads apart", .flag = &separation->thread },
 		{ "separate-cpu", 'c', NULL, "keep CPUs apart", .flag = &separation->cpu },
 		{ "separate-cgroup", 0, NULL, "keep cgroups apart", .flag = &separation->cgroup },
+		{ "timeline", 0, "SECONDS", "keep the counts in slices of this length", .value = &typed->timeline[0] },
+		{ "keep", 0, "TIME", "drop older slices, such as 7d", .value = &typed->timeline[1] },
+		{ "max-size", 0, "SIZE", "drop the oldest slices beyond this, such as 500M", .value = &typed->timeline[2] },
 		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
 		  .value = &typed->cgroup },
 		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
@@ -187,6 +191,8 @@ bool operf_options_parse(struct operf_options *options, int argc, char **argv, s
 	       collector_config_confine(&options->collector, typed.cgroup, typed.group, err) &&
 	       choose_events(options, &typed, err) &&
 	       op_stack_settings_parse(typed.stacks, &options->collector.counter.stacks, err) &&
+	       op_timeline_parse(typed.timeline, &options->collector.counter.timeline, err) &&
+	       op_timeline_check(&options->collector.counter.timeline, err) &&
 	       choose_vmlinux(options, typed.vmlinux, err) &&
 	       choose_trace(options, typed.verbose, err);
 }

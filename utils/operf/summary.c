@@ -90,6 +90,9 @@ static void print_next_step(const struct db_run *run, const struct operf_options
 
 	if (run->samples && options->has_preset)
 		cli_say("next: opreport --metrics%s", option);
+	else if (run->samples && options->collector.counter.timeline.slice_seconds)
+		cli_say("next: opreport --by time%s, and then time:FROM..UNTIL in any report",
+			option);
 	else if (run->stacks)
 		cli_say("next: opstack%s (call tree), or opreport --format=html -o report.html%s",
 			option, option);
