@@ -26,7 +26,7 @@ bin_PROGRAMS += opannotate oparchive opgprof opimport opreport opstack
 endif
 bin_SCRIPTS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh bench examples scripts
+EXTRA_DIST = .clang-format .clang-tidy CONTRIBUTING.md autogen.sh bench debian examples scripts
 
 libop_a_SOURCES = \
 	libop/base/clock.h \
@@ -247,6 +247,19 @@ opreport_LDADD = $(REPORTING_LIBS)
 
 opstack_SOURCES = pp/opstack.c
 opstack_LDADD = $(REPORTING_LIBS)
+
+completiondir = $(datadir)/bash-completion/completions
+completed = $(bin_PROGRAMS) $(bin_SCRIPTS) $(dist_bin_SCRIPTS)
+EXTRA_DIST += utils/completion.bash
+
+# bash looks for a file by the command's name.
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
+	$(INSTALL_DATA) $(srcdir)/utils/completion.bash "$(DESTDIR)$(completiondir)/oprofile"
+	for name in $(completed); do ln -sf oprofile "$(DESTDIR)$(completiondir)/$${name##*/}" || exit; done
+
+uninstall-local:
+	for name in oprofile $(completed); do rm -f "$(DESTDIR)$(completiondir)/$${name##*/}"; done
 
 if REPORTS
 install-exec-hook:

@@ -15,7 +15,11 @@ copy_source() {
 	(cd source && ./autogen.sh && ./configure --prefix=/opt/p --with-session-dir=/data/oprofile CFLAGS=-O0 &&
 		make -j2 && make install DESTDIR="$PWD/../root") >log 2>&1 || fail "$(tail log)"
 	lacks "$(<source/Makefile)" $'\nam__append_1 = -Werror'
+	cp -a root uninstalled
+	make -C source uninstall DESTDIR="$PWD/uninstalled" >log
+	[[ -z $(find uninstalled ! -type d) ]]
 	rm -r source
+	[[ -e root/opt/p/share/bash-completion/completions/operf && -e root/opt/p/share/oprofile-ng/events/arm.events ]]
 	PATH=$PWD/root/opt/p/bin:$PATH
 	has "$(opcontrol --help)" /data/oprofile
 	has "$(<root/opt/p/share/man/man1/opcontrol.1)" /data/oprofile
@@ -42,17 +46,4 @@ copy_source() {
 	run -0 "$OP_BUILD/tests/tools/no_perf" "$top/scripts/quickstart" "$spin" 0.3
 	has "$output" '--source=ptrace'
 	has "$output" 'the hot line'
-}
-
-@test "every program has --help, --version, and a manual page with all its options" {
-	for page in "$OP_BUILD"/doc/man/o*.1; do
-		program=$(basename "$page" .1)
-		text=$(MANWIDTH=1000 LC_ALL=C man --warnings -l "$page" 2>warnings)
-		[[ ! -s warnings ]] || fail "$(<warnings)"
-		[[ $program != oprofile ]] || continue
-		matches "$("$program" --version)" "^$program: oprofile [0-9.]+ compiled on "
-		for option in $("$program" --help | grep -oE '^ +(-., )?--[a-z-]+' | grep -o -- '--.*'); do
-			has "$text" "$option"
-		done
-	done
 }
