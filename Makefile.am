@@ -88,6 +88,7 @@ libdb_a_SOURCES = \
 
 libimage_a_SOURCES = \
 	libimage/cfi.c libimage/cfi.h \
+	libimage/code_marks.c libimage/code_marks.h \
 	libimage/debug_file.c libimage/debug_file.h \
 	libimage/dwarf.c libimage/dwarf.h \
 	libimage/elf_file.c libimage/elf_file.h \

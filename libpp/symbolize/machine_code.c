@@ -19,11 +19,15 @@ void pp_machine_code_open(struct pp_machine_code *code, const struct db_image *i
 		return;
 	pp_symbol_table_load(&code->symbols, &code->file.binary);
 	code->bfd = code->symbols.binary;
+	image_code_marks_load(code->file.binary.file, &code->marks);
+	if (code->file.binary.debug)
+		image_code_marks_load(code->file.binary.debug, &code->marks);
 }
 
 void pp_machine_code_close(struct pp_machine_code *code)
 {
 	pp_symbol_table_free(&code->symbols);
+	vec_free(&code->marks);
 	pp_code_file_close(&code->file);
 }
 
@@ -61,6 +65,30 @@ const char *pp_machine_code_read(const struct pp_machine_code *code, const struc
 		return NULL;
 	bytes->count += size;
 	return bfd_section_name(section);
+}
+
+/* Bytes of one kind. */
+struct stretch {
+	enum image_code_kind kind;
+	uint64_t end;
+};
+
+static struct stretch stretch_at(const struct pp_machine_code *code, const asection *section,
+				 uint64_t address)
+{
+	const image_code_marks *marks = &code->marks;
+	size_t after = vec_upper_bound(marks, vma, address);
+	bool is_marked = after && marks->items[after - 1].vma >= bfd_section_vma(section);
+
+	return (struct stretch){ is_marked ? marks->items[after - 1].kind : IMAGE_CODE_USUAL,
+				 after < marks->count ? marks->items[after].vma : UINT64_MAX };
+}
+
+bool pp_machine_code_is_thumb(const struct pp_machine_code *code, const struct pp_symbol *symbol)
+{
+	const asection *section = section_of(code, symbol);
+
+	return section && stretch_at(code, section, symbol->vma).kind == IMAGE_CODE_THUMB;
 }
 
 struct printer {
@@ -124,6 +152,38 @@ static int address_width(const bfd *file, const asection *section)
 	return zeroes ? digits - ((zeroes - 1) & ~3) : digits;
 }
 
+/* Prints the largest aligned piece that fits, and returns its size. */
+static int print_constant(struct disassemble_info *info, uint64_t vma, uint64_t room)
+{
+	const struct printer *printer = info->stream;
+	int size = vma % 4 == 0 && room >= 4 ? 4 : vma % 2 == 0 && room >= 2 ? 2 : 1;
+	uint64_t value = bfd_get_bits(info->buffer + (vma - info->buffer_vma), 8 * size,
+				      info->endian == BFD_ENDIAN_BIG);
+
+	fprintf(printer->text, "%s\t0x%0*" PRIx64,
+		size == 4   ? ".word"
+		: size == 2 ? ".short"
+			    : ".byte",
+		2 * size, value);
+	return size;
+}
+
+/* libopcodes would look for the marks itself, but not in a separate debug file. */
+static int print_at(disassembler_ftype decode, struct disassemble_info *info, uint64_t vma)
+{
+	const struct printer *printer = info->stream;
+	struct stretch stretch = stretch_at(printer->code, info->section, vma);
+
+	if (stretch.kind == IMAGE_CODE_DATA)
+		return print_constant(
+			info, vma,
+			OP_MIN(stretch.end - vma, info->buffer_length - (vma - info->buffer_vma)));
+	if (info->arch == bfd_arch_arm)
+		info->disassembler_options =
+			stretch.kind == IMAGE_CODE_THUMB ? "force-thumb" : "no-force-thumb";
+	return decode((bfd_vma)vma, info);
+}
+
 static void list_instructions(disassembler_ftype decode, struct disassemble_info *info, int width,
 			      pp_code_lines *lines)
 {
@@ -138,7 +198,7 @@ static void list_instructions(disassembler_ftype decode, struct disassemble_info
 			xmalloc_failed(BUFSIZ);
 		fprintf(printer->text, "%*" PRIx64 ":\t", width, line.vma);
 
-		int size = decode(line.vma, info);
+		int size = print_at(decode, info, line.vma);
 
 		fclose(printer->text);
 		vec_push(lines, line);
@@ -161,7 +221,10 @@ bool pp_disassemble(const struct pp_machine_code *code, const struct pp_symbol *
 		disassembler(bfd_get_arch(file), bfd_big_endian(file), bfd_get_mach(file), file);
 
 	if (!decode)
-		return op_fail(err, "this build cannot disassemble %s", bfd_get_target(file));
+		return op_fail(err,
+			       "this build cannot disassemble %s; that needs "
+			       "binutils-multiarch-dev, and shared libraries",
+			       bfd_get_target(file));
 	init_disassemble_info(&info, &printer, print_plain, print_styled);
 	info.flavour = bfd_get_flavour(file);
 	info.arch = bfd_get_arch(file);
@@ -169,7 +232,7 @@ bool pp_disassemble(const struct pp_machine_code *code, const struct pp_symbol *
 	info.endian = info.endian_code = bfd_big_endian(file) ? BFD_ENDIAN_BIG : BFD_ENDIAN_LITTLE;
 	info.section = section_of(code, symbol);
 	info.buffer = bytes.items;
-	info.buffer_vma = symbol->vma;
+	info.buffer_vma = (bfd_vma)symbol->vma;
 	info.buffer_length = bytes.count;
 	info.print_address_func = print_address;
 	/* Or arm64 shows code as data, for want of the symbols that tell them apart. */

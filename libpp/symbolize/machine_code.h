@@ -2,6 +2,7 @@
 #ifndef PP_SYMBOLIZE_MACHINE_CODE_H
 #define PP_SYMBOLIZE_MACHINE_CODE_H
 
+#include "libimage/code_marks.h"
 #include "libop/base/file.h"
 #include "libpp/symbolize/code_file.h"
 #include "libpp/symbolize/demangle.h"
@@ -24,7 +25,8 @@ void pp_code_lines_free(pp_code_lines *lines);
 struct pp_machine_code {
 	struct pp_code_file file;
 	struct pp_symbol_table symbols; /* of data too, for operands */
-	struct bfd *bfd;		/* NULL if there is no code to read */
+	image_code_marks marks;
+	struct bfd *bfd; /* NULL if there is no code to read */
 };
 
 void pp_machine_code_open(struct pp_machine_code *code, const struct db_image *image,
@@ -37,6 +39,8 @@ const char *pp_machine_code_format(const struct pp_machine_code *code);
 /* Appends the symbol's bytes, and returns the name of their section; or NULL. */
 const char *pp_machine_code_read(const struct pp_machine_code *code, const struct pp_symbol *symbol,
 				 op_bytes *bytes);
+
+bool pp_machine_code_is_thumb(const struct pp_machine_code *code, const struct pp_symbol *symbol);
 
 /* Appends its instructions, as objdump shows them. */
 bool pp_disassemble(const struct pp_machine_code *code, const struct pp_symbol *symbol,

@@ -4,7 +4,7 @@
 
 #include "libpp/symbolize/machine_code.h"
 
-bool pp_run_objdump(const char *path, const struct pp_symbol *symbol, const op_strings *options,
-		    pp_code_lines *lines, struct op_error *err);
+bool pp_run_objdump(const struct pp_machine_code *code, const struct pp_symbol *symbol,
+		    const op_strings *options, pp_code_lines *lines, struct op_error *err);
 
 #endif

@@ -3,6 +3,8 @@
 #include <bfd.h>
 #include <fcntl.h>
 
+#include "libimage/code_marks.h"
+
 struct bfd_symbols {
 	asymbol **items;
 	long count;
@@ -101,6 +103,9 @@ static void add_symbols(struct pp_symbol_table *table, const struct image_file *
 	GElf_Sym entry;
 
 	for (int i = 0; i < symbols.count && gelf_getsym(raw, i + 1, &entry); i++) {
+		/* A BFD that does not know ARM leaves the mark of Thumb in the address. */
+		if (image_symbol_is_thumb(file, &entry))
+			symbols.items[i]->value &= ~(symvalue)1;
 		/* What follows an exported label is as likely a function whose name was stripped.
 		 */
 		if (entry.st_size || !dynamic)

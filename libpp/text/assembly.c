@@ -57,8 +57,8 @@ static bool list_symbol(struct writer *writer, const struct pp_symbol_row *row,
 		(struct listed){ row, pp_machine_code_read(&writer->code, &row->symbol, &bytes) });
 
 	if (listed->section && options->objdump_options)
-		return pp_run_objdump(writer->code.file.binary.file->path, &row->symbol,
-				      options->objdump_options, &listed->lines, err);
+		return pp_run_objdump(&writer->code, &row->symbol, options->objdump_options,
+				      &listed->lines, err);
 	if (!pp_disassemble(&writer->code, &row->symbol, options->naming->demangling,
 			    &listed->lines, err)) {
 		op_notify(options->naming->notifier, "warning: %s is not listed: %s", row->name,

@@ -1,7 +1,8 @@
-"""usage: write_classic.py DIR LAYOUT BINARY HEAVY LIGHT BURN
+"""usage: write_classic.py DIR LAYOUT BINARY HEAVY LIGHT BURN [CPU]
 
-Writes an OProfile session in the given layout, such as 0x11-arm32-be. The last three are file
+Writes an OProfile session in the given layout, such as 0x11-arm32-be. HEAVY, LIGHT and BURN are file
 offsets of functions in BINARY. heavy gets 2**32 + 299 samples in two nodes, and light 100.
+CPU is the number of a CPU type; the default is the Cortex-A9's.
 """
 
 import os
@@ -10,7 +11,7 @@ import struct
 import sys
 
 directory, layout, binary = sys.argv[1:4]
-heavy, light, burn = (int(offset, 0) for offset in sys.argv[4:])
+heavy, light, burn = (int(offset, 0) for offset in sys.argv[4:7])
 version, machine, order = layout.split("-")
 version, order = int(version, 16), {"le": "<", "be": ">"}[order]
 
@@ -22,7 +23,7 @@ header = struct.Struct(order + "4s6I" + pad + "d" + time + "I" + middle + "QQ" +
 
 
 def write(path, counts, is_kernel=0):
-    cpu = 60 if version < 0x13 else 48
+    cpu = int(sys.argv[7]) if sys.argv[7:] else 60 if version < 0x13 else 48
     data = header.pack(b"DAE\n", version, cpu, 0xFF, 0, 150000, is_kernel, 1200.0, int(os.stat(binary).st_mtime), 0, 0, 0)
     data += struct.pack(order + "II24x", 128, len(counts) + 1) + bytes(16)
     data += b"".join(struct.pack(order + "QII", key, count, 0) for key, count in counts)
