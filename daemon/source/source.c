@@ -36,8 +36,8 @@ size_t source_ring_bytes(const struct source_config *config, size_t flat_bytes)
 
 	if (!config->stacks.depth)
 		return (size_t)OP_MAX(per_second, DEFAULT_RING_BYTES);
-	size_t ample = OP_MIN(OP_MIN(per_second, AMPLE_STACK_RING_BYTES),
-			      AMPLE_STACK_BYTES_IN_ALL / (size_t)get_nprocs());
+	uint64_t ample = OP_MIN(OP_MIN(per_second, AMPLE_STACK_RING_BYTES),
+				AMPLE_STACK_BYTES_IN_ALL / (size_t)get_nprocs());
 
 	return (size_t)OP_MAX(OP_MIN(per_second * 30 / 1000, MAX_STACK_RING_BYTES),
 			      OP_MAX(ample, MIN_STACK_RING_BYTES));

@@ -1,7 +1,6 @@
 #include "libop/events/libpfm.h"
 
 #include <libiberty/safe-ctype.h>
-#include <perfmon/pfmlib_perf_event.h>
 #include <stdio.h>
 
 #include "libop/base/text.h"
@@ -10,11 +9,7 @@
 
 #ifdef HAVE_PFM
 
-#include <libiberty/safe-ctype.h>
 #include <perfmon/pfmlib_perf_event.h>
-#include <stdio.h>
-
-#include "libop/base/text.h"
 
 static void add_event(op_native_events *events, const char *pmu, int index)
 {

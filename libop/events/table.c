@@ -12,7 +12,9 @@
 #define MAX_FILE_BYTES ((size_t)4 << 20)
 #define BLANKS " \t"
 
-__asm__(".pushsection .rodata\nbuiltin_events: .incbin \"builtin-events\"\n.byte 0\n.popsection");
+/* Global, as the compiler takes it to be: MIPS reaches a local symbol in another way. */
+__asm__(".globl builtin_events\n.hidden builtin_events\n"
+	".pushsection .rodata\nbuiltin_events: .incbin \"builtin-events\"\n.byte 0\n.popsection");
 extern const char builtin_events[] __attribute__((visibility("hidden")));
 
 /* The first `required` keys must be there. */

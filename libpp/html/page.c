@@ -9,9 +9,9 @@
 #include "libpp/model/tree.h"
 #include "libpp/select/explain.h"
 
-#define EMBED(name, file)                                                     \
-	__asm__(".pushsection .rodata\n" #name ": .incbin \"libpp/html/" file \
-		"\"\n.byte 0\n.popsection");                                  \
+#define EMBED(name, file)                                                           \
+	__asm__(".globl " #name "\n.hidden " #name "\n.pushsection .rodata\n" #name \
+		": .incbin \"libpp/html/" file "\"\n.byte 0\n.popsection");         \
 	extern const char name[] __attribute__((visibility("hidden")))
 
 EMBED(page_html, "page.html");

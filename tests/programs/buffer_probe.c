@@ -77,8 +77,9 @@ static void look_at(const struct oprofile_sample *sample, uintptr_t marker, stru
 	for (size_t i = sample->kernel_frames; i < frames; i++)
 		seen->with_marker += words[i] == marker;
 	/* Only what is in use, which is far less than was allowed. */
-	seen->with_copy += sample->stack_bytes < 8192 && memmem(words + frames + sample->registers,
-								sample->stack_bytes, &marker, 8);
+	seen->with_copy +=
+		sample->stack_bytes < 8192 && memmem(words + frames + sample->registers,
+						     sample->stack_bytes, &marker, sizeof(marker));
 }
 
 static struct seen read_all(int fd, uintptr_t marker)

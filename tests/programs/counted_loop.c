@@ -10,6 +10,11 @@ __attribute__((noipa)) static void counted(long rounds)
 			 : "+r"(rounds)
 			 :
 			 : "x9", "cc");
+#elif defined(__arm__)
+	__asm__ volatile("1: .rept 8; add ip, ip, #1; .endr; subs %0, %0, #1; bne 1b"
+			 : "+r"(rounds)
+			 :
+			 : "ip", "cc");
 #else
 	__asm__ volatile("1: .rept 8; inc %%eax; .endr; dec %0; jnz 1b"
 			 : "+r"(rounds)
