@@ -12,7 +12,8 @@ AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 endif
 
 # Each library comes with those below it.
-OP_LIBS = libop.a $(PFM_LIBS) -liberty -lm
+OP_LIBS = libop.a $(STATIC_LIBC) $(PFM_LIBS) -liberty -lm
+SESSION_LIBS = libdb.a $(OP_LIBS) -lzstd -lz
 DB_LIBS = libdb.a libimage.a $(OP_LIBS) -ldw -lelf $(LZMA_LIBS) $(STATIC_DW_LIBS) -lzstd -lz
 COLLECTOR_LIBS = libcollector.a $(DB_LIBS)
 PP_LIBS = libpp.a $(DB_LIBS) $(BFD_LIBS)
@@ -37,6 +38,7 @@ libop_a_SOURCES = \
 	libop/base/memory.h \
 	libop/base/pool.c libop/base/pool.h \
 	libop/base/process.c libop/base/process.h \
+	libop/base/static_libc.c \
 	libop/base/text.c libop/base/text.h \
 	libop/base/vec.h \
 	libop/cgroup.c libop/cgroup.h \

@@ -9,6 +9,8 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
+AC_CHECK_SIZEOF([long])
+AS_IF([test "$ac_cv_sizeof_long" = 4], [AC_DEFINE([_TIME_BITS], [64], [For times after 2038.])])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_SED
@@ -52,7 +54,11 @@ AC_ARG_ENABLE([reports],
 AC_ARG_ENABLE([static-tools],
   [AS_HELP_STRING([--enable-static-tools], [link statically, as for a busybox system])])
 AM_CONDITIONAL([REPORTS], [test "$enable_reports" = yes])
-AS_IF([test "$enable_static_tools" = yes], [LDFLAGS="$LDFLAGS -static"])
+AS_IF([test "$enable_static_tools" = yes], [
+  LDFLAGS="$LDFLAGS -static"
+  AC_SUBST([STATIC_DW_LIBS], ["-llzma -lbz2"])
+  dnl See libop/base/static_libc.c.
+  AC_SUBST([STATIC_LIBC], ["-Wl,--wrap=getgrnam,--wrap=getpwnam_r,--wrap=dlopen,-u,__wrap_dlopen"])])
 
 dnl OP_LOOK(library, function, header) sets $found. A static library needs those after it too.
 AC_DEFUN([OP_LOOK], [
@@ -82,14 +88,16 @@ OP_NEED([z], [crc32_z], [zlib.h], [zlib1g-dev])
 OP_NEED([zstd], [ZSTD_compress], [zstd.h], [libzstd-dev])
 OP_NEED([elf], [elf_version], [gelf.h], [libelf-dev])
 OP_NEED([dw], [dwarf_errmsg], [elfutils/libdw.h], [libdw-dev])
+AS_IF([test "$enable_static_tools" = yes], [
+  OP_NEED([lzma], [lzma_code], [lzma.h], [liblzma-dev])
+  OP_NEED([bz2], [BZ2_bzDecompress], [bzlib.h], [libbz2-dev])])
 OP_WANT([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev], [the names of each CPU's own events])
 
 AS_IF([test "$enable_reports" = yes], [
   AS_IF([test "$enable_static_tools" = yes], [
     with_debuginfod=no
     AC_CHECK_LIB([sframe], [sframe_decode], [bfd_extras=-lsframe])
-    bfd_extras="$bfd_extras -liberty -lzstd -lz"
-    AC_SUBST([STATIC_DW_LIBS], ["-llzma -lbz2"])])
+    bfd_extras="$bfd_extras -liberty -lzstd -lz"])
   AC_CHECK_LIB([bfd-multiarch], [bfd_init], [bfd_suffix=-multiarch], [left_out="$left_out
   symbols and code of other architectures (needs binutils-multiarch-dev, and shared libraries)"])
   OP_NEED([bfd], [bfd_init], [bfd.h], [binutils-dev], [$bfd_extras])

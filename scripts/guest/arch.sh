@@ -2,9 +2,10 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 
 # The generic flavours, because the cloud ones have no 9p.
+arch_flavour=${arch/armhf/armmp}
 declare -A arch_meta_packages=(
-	[6.1]=linux-image-$arch
-	[6.12]=linux-image-6.12-$arch
+	[6.1]=linux-image-$arch_flavour
+	[6.12]=linux-image-6.12-$arch_flavour
 )
 
 case $arch in
@@ -23,13 +24,21 @@ arm64)
 	arch_tcg_threads=multi
 	arch_virtio_bus=device
 	arch_virtio_module=virtio_mmio
-	arch_packages='guest guest-arm64'
+	arch_packages='guest guest-arm cross-arm64'
 	arch_cross_prefix=aarch64-linux-gnu-
+	;;
+armhf)
+	arch_qemu=(qemu-system-arm -M 'virt,highmem=off' -cpu cortex-a15)
+	arch_tcg_threads=multi
+	arch_virtio_bus=device
+	arch_virtio_module=virtio_mmio
+	arch_packages='guest guest-arm cross-armhf'
+	arch_cross_prefix=arm-linux-gnueabihf-
 	;;
 esac
 
 arch_kernel_args() {
-	if [[ $arch == arm64 ]]; then
+	if [[ $arch == arm* ]]; then
 		# Or the kernel finds the emulated counters' interrupt too slow, and cuts the rate.
 		echo 'console=ttyAMA0 sysctl.kernel.perf_cpu_time_max_percent=0'
 		return
@@ -41,13 +50,22 @@ arch_kernel_args() {
 	awk '$1 == "bogomips" { printf " tsc_early_khz=%d", $3 * 500; exit }' /proc/cpuinfo
 }
 
+# usage: arch_write_device_tree FILE CPUS QEMU-COMMAND...
+# QEMU emulates the Cortex-A15's counters, but leaves them out of its device tree.
+arch_write_device_tree() {
+	# Private interrupt 7, level-triggered, of each CPU.
+	"${@:3}" -M "dumpdtb=${1//,/,,}" &&
+		fdtput -pts "$1" /pmu compatible arm,cortex-a15-pmu &&
+		fdtput -tu "$1" /pmu interrupts 1 7 $((((1 << $2) - 1) << 8 | 4))
+}
+
 # read_integer FILE OFFSET SIZE
 read_integer() {
 	od -An --endian=little -j "$2" -N "$3" -t "u$3" "$1"
 }
 
-# Prints the ELF kernel inside a bzImage, which QEMU can boot through PVH. An arm64 kernel is
-# not compressed.
+# Prints the ELF kernel inside a bzImage, which QEMU can boot through PVH. An ARM kernel is
+# booted as it is.
 arch_extract_vmlinux() {
 	local image=$1 start length decompress
 	[[ $arch == amd64 ]] || { cat "$image" && return; }

@@ -56,6 +56,10 @@ relay() {
 run_qemu() {
 	local status=0 deadline=$((SECONDS + timeout))
 	make_qemu_command
+	if [[ $arch == armhf ]]; then
+		arch_write_device_tree "$run/dtb" "$cpus" "${qemu[@]}" &>"$run/qemu.log" || return 1
+		qemu+=(-dtb "$run/dtb")
+	fi
 	# In the background, so that a signal is handled at once. The death signal
 	# covers SIGKILL, which no trap sees.
 	setpriv --pdeathsig TERM timeout --foreground --kill-after 2 "$timeout" "${qemu[@]}" \

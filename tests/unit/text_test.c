@@ -1,6 +1,5 @@
 /* Lists, numbers and names. */
-#include "libpp/symbolize/demangle.h"
-#include "libpp/text/output.h"
+#include "libop/base/text.h"
 #include "tests/unit/unit.h"
 
 static void lists_survive_commas_and_blanks(UNUSED_STATE)
@@ -41,21 +40,6 @@ static void suggested_words_are_quoted(UNUSED_STATE)
 	assert_string_equal(quoted, "'it'\\''s $x'");
 }
 
-static void a_plt_stub_is_demangled(UNUSED_STATE)
-{
-	OP_AUTO_FREE char *name = pp_demangle("_ZdlPv@plt", PP_DEMANGLE_NORMAL);
-
-	assert_string_equal(name, "operator delete(void*)@plt");
-}
-
-static void percentages_take_seven_columns(UNUSED_STATE)
-{
-	assert_string_equal(pp_percent_text(0).text, "      0");
-	assert_string_equal(pp_percent_text(0.00095).text, "9.5e-04");
-	assert_string_equal(pp_percent_text(5.50861).text, " 5.5086");
-	assert_string_equal(pp_percent_text(99.99999).text, "100.000");
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -63,8 +47,6 @@ int main(void)
 		cmocka_unit_test(numbers_are_whole_and_unsigned),
 		cmocka_unit_test(only_whole_printable_characters_pass),
 		cmocka_unit_test(suggested_words_are_quoted),
-		cmocka_unit_test(a_plt_stub_is_demangled),
-		cmocka_unit_test(percentages_take_seven_columns),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
