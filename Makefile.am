@@ -102,6 +102,7 @@ libimage_a_SOURCES = \
 	libimage/dwarf.c libimage/dwarf.h \
 	libimage/elf_file.c libimage/elf_file.h \
 	libimage/functions.c libimage/functions.h \
+	libimage/go_table.c libimage/go_table.h \
 	libimage/packed.c libimage/packed.h \
 	libimage/segments.c libimage/segments.h \
 	libimage/vmlinux.c libimage/vmlinux.h
@@ -252,7 +253,7 @@ opstack_SOURCES = pp/opstack.c
 opstack_LDADD = $(REPORTING_LIBS)
 
 completiondir = $(datadir)/bash-completion/completions
-completed = $(bin_PROGRAMS) $(bin_SCRIPTS) $(dist_bin_SCRIPTS)
+completed = $(bin_PROGRAMS) $(bin_SCRIPTS)
 EXTRA_DIST += utils/completion.bash
 
 # bash looks for a file by the command's name.

@@ -109,6 +109,7 @@ static OP_PRINTF(2) int print_plain(void *printer, const char *format, ...)
 	return length;
 }
 
+#ifdef HAVE_ENUM_DISASSEMBLER_STYLE
 static OP_PRINTF(3) int print_styled(void *printer, enum disassembler_style style,
 				     const char *format, ...)
 {
@@ -122,6 +123,10 @@ static OP_PRINTF(3) int print_styled(void *printer, enum disassembler_style styl
 	va_end(args);
 	return length;
 }
+#define PRINTERS print_plain, print_styled
+#else
+#define PRINTERS print_plain
+#endif
 
 static void print_address(bfd_vma address, struct disassemble_info *info)
 {
@@ -225,7 +230,7 @@ bool pp_disassemble(const struct pp_machine_code *code, const struct pp_symbol *
 			       "this build cannot disassemble %s; that needs "
 			       "binutils-multiarch-dev, and shared libraries",
 			       bfd_get_target(file));
-	init_disassemble_info(&info, &printer, print_plain, print_styled);
+	init_disassemble_info(&info, &printer, PRINTERS);
 	info.flavour = bfd_get_flavour(file);
 	info.arch = bfd_get_arch(file);
 	info.mach = bfd_get_mach(file);

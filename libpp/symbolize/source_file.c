@@ -58,6 +58,23 @@ static void list_candidates(op_strings *candidates, struct pp_source_name name,
 	}
 }
 
+/* For sources that have moved, where no --base-dirs says from where: the longest tail that is
+ * there. */
+static void add_by_tail(op_strings *candidates, const char *path,
+			const struct pp_source_search *search)
+{
+	OP_AUTO_FREE char *within = op_path_within(path);
+
+	for (const char *tail = within; *tail && (tail = strchr(tail + 1, '/'));) {
+		vec_each(directory, &search->search_dirs) {
+			OP_AUTO_FREE char *candidate = concat(*directory, tail, NULL);
+
+			if (!access(candidate, F_OK))
+				vec_push(candidates, xstrdup(candidate));
+		}
+	}
+}
+
 static bool is_borrowed(const char *path, struct pp_source_name name,
 			const struct pp_source_search *search)
 {
@@ -80,12 +97,20 @@ bool pp_source_file_read(struct pp_source_file *file, struct pp_source_name name
 	int errnum = ENOENT;
 
 	list_candidates(&candidates, name, search);
+
+	const size_t sure_count = candidates.count;
+
+	if (!search->base_dirs.count)
+		add_by_tail(&candidates, name.path, search);
 	vec_each(candidate, &candidates) {
 		file->text.count = 0;
 		if (op_read_file(AT_FDCWD, *candidate, PP_MAX_SOURCE_BYTES, &file->text) &&
 		    !stat(*candidate, &file->status)) {
 			file->path = lrealpath(*candidate);
 			file->is_borrowed = is_borrowed(*candidate, name, search);
+			if (candidate >= candidates.items + sure_count)
+				op_notify(search->notifier, "taking %s for %s", *candidate,
+					  name.path);
 			return true;
 		}
 		errnum = errno == ENOENT ? errnum : errno;

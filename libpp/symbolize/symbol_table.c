@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include "libimage/code_marks.h"
+#include "libimage/go_table.h"
 
 struct bfd_symbols {
 	asymbol **items;
@@ -189,6 +190,12 @@ static void settle(struct pp_symbol_table *table)
 	table->symbols.count = kept;
 }
 
+static void add_go_function(void *table, struct image_range range, const char *name)
+{
+	vec_push(&((struct pp_symbol_table *)table)->symbols,
+		 (struct pp_table_symbol){ range.start, range.end, name, .sized = true });
+}
+
 void pp_symbol_table_load(struct pp_symbol_table *table, const struct pp_binary *binary)
 {
 	bfd *debug = binary->debug ? open_bfd(table, binary->debug) : NULL;
@@ -196,6 +203,8 @@ void pp_symbol_table_load(struct pp_symbol_table *table, const struct pp_binary 
 	add_binary(table, binary->file);
 	if (debug)
 		add_symbols(table, binary->debug, read_symbols(table, debug, false), false);
+	else if (!image_file_section(binary->file, ".symtab"))
+		image_go_functions_list(binary->file, add_go_function, table);
 	settle(table);
 }
 

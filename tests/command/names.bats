@@ -164,6 +164,7 @@ write_inlined() {
 	record ./far 0.1
 	has "$(opannotate -s -d elsewhere -b /nowhere 2>&1 || true)" 'elsewhere'
 	has "$(opannotate -s -d . -b /nowhere)" 'the hot line'
+	matches "$(opannotate -s -d src 2>&1)" 'taking src/burn.c for /nowhere/.*the hot line'
 }
 
 @test "debuginfod gives names, lines and a binary that has gone" {

@@ -69,3 +69,16 @@ share_of() {
 	(($(wc -l <rows) > 300))
 	[[ $(awk '$1 != "many.c:" substr($2, 2) + 2' rows) == '' ]]
 }
+
+@test "a stripped Go program is named from its own table" {
+	cat >app.go <<-'END'
+		package main
+		type mixer struct{ x uint64 }
+		//go:noinline
+		func (m *mixer) crunch(n int) { for i := 0; i < n; i++ { m.x = m.x*m.x + 1 } }
+		func main() { new(mixer).crunch(200000000) }
+	END
+	GOCACHE=$PWD/cache go build -ldflags='-s -w' app.go
+	record ./app
+	matches "$(opreport -l -t 50)" ' main\.\(\*mixer\)\.crunch$'
+}
