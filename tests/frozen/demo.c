@@ -20,7 +20,7 @@ __attribute__((noipa)) static void light(void)
 
 void _start(void)
 {
-	for (int round = 0; round < 100; round++) {
+	for (int round = 0; round < 500; round++) {
 		heavy();
 		light();
 	}
