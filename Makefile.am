@@ -115,9 +115,11 @@ libcollector_a_SOURCES = \
 	daemon/collector.c daemon/collector.h \
 	daemon/control/channel.c daemon/control/channel.h \
 	daemon/control/lock.c daemon/control/lock.h \
+	daemon/control/shared_options.c daemon/control/shared_options.h \
 	daemon/control/verbose.h \
 	daemon/count/counter.c daemon/count/counter.h \
 	daemon/count/recorder.c daemon/count/recorder.h \
+	daemon/count/sharing.c daemon/count/sharing.h \
 	daemon/count/slicer.c daemon/count/slicer.h \
 	daemon/count/tally.c daemon/count/tally.h \
 	daemon/jit/file.c daemon/jit/file.h \

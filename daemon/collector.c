@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/utsname.h>
 
+#include "daemon/count/sharing.h"
 #include "daemon/count/slicer.h"
 #include "daemon/source/choice.h"
 #include "libop/base/clock.h"
@@ -44,9 +45,8 @@ struct collector {
 	uint64_t last_sweep;
 	uint64_t last_trim;
 	struct slicer slicer;
-	struct db_run before_slice;			   /* the figures alone */
-	struct op_event_times times_before[OP_MAX_EVENTS]; /* the run, or the slice */
-	bool is_ending;					   /* the run */
+	struct sharing sharing;
+	bool is_ending; /* the run */
 };
 
 void collector_config_free(struct collector_config *config)
@@ -54,14 +54,6 @@ void collector_config_free(struct collector_config *config)
 	vec_free(&config->source.events);
 	op_strings_free(&config->counter.only_images);
 	free(config->source.cgroup);
-}
-
-bool collector_config_confine(struct collector_config *config, const char *cgroup,
-			      const char *group, struct op_error *err)
-{
-	config->source.cgroup = cgroup ? op_cgroup_directory(cgroup, err) : NULL;
-	return (!cgroup || config->source.cgroup) &&
-	       (!group || op_group_parse(group, &config->group, err));
 }
 
 static void note(void *context, const char *text)
@@ -135,6 +127,7 @@ struct collector *collector_open(struct collector_config *config,
 	collector->notifier = notifier;
 	collector->noting = (struct op_notifier){ note, collector };
 	collector->source = source;
+	collector->sharing = (struct sharing){ source, &config->source.events };
 	config->counter.tracer = notifier;
 	counter_init(&collector->counter, &config->counter, &collector->noting);
 	describe_run(collector);
@@ -185,75 +178,22 @@ const struct db_run *collector_run(struct collector *collector)
 	return run;
 }
 
-static struct op_event_times times_of(const struct collector *collector, uint32_t event)
-{
-	const struct source *source = collector->source;
-
-	return source->ops->times ? source->ops->times(source, event)
-				  : (struct op_event_times){ 0 };
-}
-
-static void note_sharing(struct collector *collector)
-{
-	const op_events *events = &collector->config->source.events;
-
-	collector->run.sharings.count = 0;
-	for (uint32_t i = 0; i < events->count; i++) {
-		struct op_event_times now = times_of(collector, i),
-				      *before = &collector->times_before[i];
-
-		/* After CPU hotplug the events are new ones. */
-		if (now.enabled_ns < before->enabled_ns)
-			*before = (struct op_event_times){ 0 };
-
-		double missed = op_times_missed_share((struct op_event_times){
-			now.enabled_ns - before->enabled_ns, now.running_ns - before->running_ns });
-		struct db_sharing sharing = { "", events->items[i].count,
-					      events->items[i].unit_mask,
-					      (uint64_t)(missed * DB_PPM) };
-
-		memcpy(sharing.name, events->items[i].name, sizeof(sharing.name));
-		if (sharing.missed_ppm)
-			vec_push(&collector->run.sharings, sharing);
-	}
-}
-
-static void restart_times(struct collector *collector)
-{
-	for (uint32_t i = 0; i < collector->config->source.events.count; i++)
-		collector->times_before[i] = times_of(collector, i);
-}
-
-/* It shares the run's strings. */
-static struct db_run run_of_slice(struct collector *collector)
-{
-	const struct db_run *before = &collector->before_slice;
-	struct db_run part = *collector_run(collector);
-
-	part.finished = true;
-	part.covered = slicer_span(&collector->slicer, op_monotonic_ns());
-	part.duration_ns = (uint64_t)(part.covered.until_ms - part.covered.from_ms) * OP_NS_PER_MS;
-	part.samples -= before->samples;
-	part.stacks -= before->stacks;
-	part.complete_stacks -= before->complete_stacks;
-	for (size_t i = 0; i < DB_LOSS_COUNT; i++)
-		part.lost[i] -= before->lost[i];
-	return part;
-}
-
 static void submit(struct collector *collector, bool finished, bool fold)
 {
 	struct db_data data = { 0 };
 
 	jits_catch_up(&collector->counter.jits, collector->counter.processes, collector->is_ending,
 		      &collector->counter.tally.flush);
-	note_sharing(collector);
+	sharing_note(&collector->sharing, &collector->run);
 	collector->run.revision++;
 	collector->run.finished = finished;
 	tally_take(&collector->counter.tally, &collector->config->source.events, &data);
 
 	const struct db_run run =
-		collector->slicer.length_ns ? run_of_slice(collector) : *collector_run(collector);
+		collector->slicer.length_ns
+			? slicer_part_of(&collector->slicer, collector_run(collector),
+					 op_monotonic_ns())
+			: *collector_run(collector);
 
 	db_data_add_run(&data, &run);
 	recorder_submit(collector->counter.recorder, &data, fold);
@@ -272,9 +212,9 @@ static void turn_slice(struct collector *collector)
 
 	if (slicer->is_open && (!goes_on || slicer_is_due(slicer, now))) {
 		submit(collector, true, true);
-		collector->before_slice = collector->run;
+		collector->slicer.before = collector->run;
 		slicer->is_open = false;
-		restart_times(collector);
+		sharing_restart(&collector->sharing);
 	}
 	if (goes_on && !slicer->is_open)
 		slicer_begin(slicer, now);
@@ -311,8 +251,8 @@ bool collector_begin_run(struct collector *collector, const struct db_dir *dir,
 	counter_begin_run(counter);
 	update_duration(collector);
 	run->duration_ns = 0;
-	collector->before_slice = (struct db_run){ 0 };
-	restart_times(collector);
+	collector->slicer.before = (struct db_run){ 0 };
+	sharing_restart(&collector->sharing);
 	run->start_unix_ns = op_clock_ns(CLOCK_REALTIME);
 	if (getrandom(&run->id, sizeof(run->id), GRND_NONBLOCK) < 0)
 		run->id = run->start_unix_ns;

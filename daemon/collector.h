@@ -58,8 +58,4 @@ uint64_t collector_samples(const struct collector *collector, uint32_t event);
 /* How often the event occurred, sampled or not; 0 if that is not known. */
 uint64_t collector_occurrences(const struct collector *collector, uint32_t event);
 
-/* The values of --cgroup and --group; either may be NULL. */
-bool collector_config_confine(struct collector_config *config, const char *cgroup,
-			      const char *group, struct op_error *err);
-
 #endif

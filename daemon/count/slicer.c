@@ -36,3 +36,19 @@ struct op_span slicer_span(const struct slicer *slicer, uint64_t monotonic_ns)
 		from_ms + 1 + (int64_t)((monotonic_ns - slicer->start.monotonic_ns) / OP_NS_PER_MS)
 	};
 }
+
+struct db_run slicer_part_of(const struct slicer *slicer, const struct db_run *run,
+			     uint64_t monotonic_ns)
+{
+	struct db_run part = *run;
+
+	part.finished = true;
+	part.covered = slicer_span(slicer, monotonic_ns);
+	part.duration_ns = (uint64_t)(part.covered.until_ms - part.covered.from_ms) * OP_NS_PER_MS;
+	part.samples -= slicer->before.samples;
+	part.stacks -= slicer->before.stacks;
+	part.complete_stacks -= slicer->before.complete_stacks;
+	for (size_t i = 0; i < DB_LOSS_COUNT; i++)
+		part.lost[i] -= slicer->before.lost[i];
+	return part;
+}

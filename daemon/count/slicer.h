@@ -2,6 +2,7 @@
 #ifndef DAEMON_COUNT_SLICER_H
 #define DAEMON_COUNT_SLICER_H
 
+#include "libdb/run.h"
 #include "libop/base/times.h"
 
 struct slicer_time {
@@ -15,6 +16,7 @@ struct slicer {
 	bool is_open;
 	struct slicer_time start;
 	uint64_t due_ns;
+	struct db_run before; /* the run's figures when the slice began; it owns nothing */
 };
 
 static inline struct slicer_time slicer_now(void)
@@ -29,5 +31,9 @@ bool slicer_is_due(const struct slicer *slicer, struct slicer_time now);
 
 /* Of the open slice, so far. */
 struct op_span slicer_span(const struct slicer *slicer, uint64_t monotonic_ns);
+
+/* The run with the open slice's figures alone. It shares the run's strings. */
+struct db_run slicer_part_of(const struct slicer *slicer, const struct db_run *run,
+			     uint64_t monotonic_ns);
 
 #endif

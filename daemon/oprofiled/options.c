@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "daemon/control/shared_options.h"
 #include "daemon/control/verbose.h"
 #include "daemon/source/choice.h"
 #include "libop/events/generic.h"
@@ -14,14 +15,11 @@ struct typed {
 	const char *events;
 	const char *frequency;
 	const char *source;
-	const char *stacks[3];
-	const char *timeline[3];
+	struct shared_options shared;
 	const char *vmlinux;
 	const char *kernel_range;
 	bool no_vmlinux;
 	const char *separate[5];
-	const char *cgroup;
-	const char *group;
 	const char *images;
 	const char *buffers[3];
 	const char *verbose;
@@ -39,11 +37,7 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 		  .value = &typed->events },
 		{ "frequency", 'F', "HZ", "samples a second and CPU", .value = &typed->frequency },
 		{ "source", 0, "NAME", "auto, driver or perf", .value = &typed->source },
-		{ "callgraph", 0, "DEPTH", "record this many callers", .value = &typed->stacks[0] },
-		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
-		  .value = &typed->stacks[1] },
-		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
-		  .value = &typed->stacks[2] },
+		{ "callgraph", 0, "DEPTH", "record this many callers", .value = &typed->shared.stacks[0] },
 		{ "vmlinux", 'k', "FILE", "the running kernel's ELF file", .value = &typed->vmlinux },
 		{ "kernel-range", 'r', "START,END", "where the kernel's code is, in hex",
 		  .value = &typed->kernel_range },
@@ -54,13 +48,6 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 		{ "separate-thread", 0, "0|1", "keep threads apart", .value = &typed->separate[2] },
 		{ "separate-cpu", 0, "0|1", "keep CPUs apart", .value = &typed->separate[3] },
 		{ "separate-cgroup", 0, "0|1", "keep cgroups apart", .value = &typed->separate[4] },
-		{ "timeline", 0, "SECONDS", "keep the counts in slices of this length", .value = &typed->timeline[0] },
-		{ "keep", 0, "TIME", "drop older slices, such as 7d", .value = &typed->timeline[1] },
-		{ "max-size", 0, "SIZE", "drop the oldest slices beyond this, such as 500M", .value = &typed->timeline[2] },
-		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
-		  .value = &typed->cgroup },
-		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
-		  .value = &typed->group },
 		{ "image", 0, "PATHS", "count only these binaries", .value = &typed->images },
 		{ "buffer-size", 0, "WORDS", "the buffers of all CPUs together",
 		  .value = &typed->buffers[0] },
@@ -78,7 +65,10 @@ static bool parse_words(struct cli *cli, struct typed *typed, int argc, char **a
 	/* clang-format on */
 
 	cli->synopsis = "[OPTION...]";
-	return cli_parse(cli, (const struct cli_option *[]){ table, NULL }, argc, argv, err);
+	return cli_parse(
+		cli,
+		(const struct cli_option *[]){ table, shared_options_table(&typed->shared), NULL },
+		argc, argv, err);
 }
 
 /* The name says what to sample; the code and the counter were for a driver that knew no names. */
@@ -194,10 +184,7 @@ bool oprofiled_options_parse(struct oprofiled_options *options, int argc, char *
 	       choose_separation(&config->counter.separation, &typed, err) &&
 	       choose_kernel(options, &typed, err) &&
 	       op_buffer_sizes_parse(typed.buffers, &config->source.buffers, err) &&
-	       op_stack_settings_parse(typed.stacks, &config->counter.stacks, err) &&
-	       op_timeline_parse(typed.timeline, &config->counter.timeline, err) &&
-	       op_timeline_check(&config->counter.timeline, err) &&
-	       collector_config_confine(config, typed.cgroup, typed.group, err) &&
+	       shared_options_apply(&typed.shared, config, err) &&
 	       daemon_verbose_parse(typed.verbose, &config->counter.trace, err) &&
 	       choose_events(&config->source, &typed, err);
 }

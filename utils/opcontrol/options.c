@@ -46,19 +46,8 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 		{ "separate", 'p', "LIST", "keep apart: none, lib, kernel, thread, cpu, cgroup or all",
 		  .value = &typed->separate },
 		{ "callgraph", 'c', "DEPTH", "record this many callers (0: none)",
-		  .value = &typed->stacks[0] },
-		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
-		  .value = &typed->stacks[1] },
-		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
-		  .value = &typed->stacks[2] },
+		  .value = &typed->shared.stacks[0] },
 		{ "image", 'i', "PATHS", "count only these binaries, or all", .value = &typed->images },
-		{ "timeline", 0, "SECONDS", "keep the counts in slices of this length", .value = &typed->timeline[0] },
-		{ "keep", 0, "TIME", "drop older slices, such as 7d", .value = &typed->timeline[1] },
-		{ "max-size", 0, "SIZE", "drop the oldest slices beyond this, such as 500M", .value = &typed->timeline[2] },
-		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
-		  .value = &typed->cgroup },
-		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
-		  .value = &typed->group },
 		{ "vmlinux", 0, "FILE", "the running kernel's ELF file (default " OP_KALLSYMS ")",
 		  .value = &typed->vmlinux },
 		{ "no-vmlinux", 0, NULL, "count the kernel as one row", .flag = &typed->no_vmlinux },
@@ -83,8 +72,10 @@ static bool parse_words(struct opcontrol_options *options, struct words *words, 
 	/* clang-format on */
 
 	options->cli.synopsis = "[SETTING...] [ACTION]";
-	return cli_parse(&options->cli, (const struct cli_option *[]){ table, NULL }, argc, argv,
-			 err);
+	return cli_parse(
+		&options->cli,
+		(const struct cli_option *[]){ table, shared_options_table(&typed->shared), NULL },
+		argc, argv, err);
 }
 
 static bool choose_action(struct opcontrol_options *options, struct words *words,
@@ -120,10 +111,9 @@ static bool take_android_options(struct opcontrol_options *options, const struct
 static bool has_recording_settings(const struct typed_settings *typed)
 {
 	return typed->events.count || typed->preset || typed->frequency || typed->source ||
-	       typed->cgroup || typed->group || typed->separate || typed->timeline[0] ||
-	       typed->timeline[1] || typed->timeline[2] || typed->stacks[0] || typed->stacks[1] ||
-	       typed->stacks[2] || typed->images || typed->vmlinux || typed->no_vmlinux ||
-	       typed->kernel_range || typed->buffers[0] || typed->buffers[1] || typed->buffers[2];
+	       shared_options_are_given(&typed->shared) || typed->separate || typed->images ||
+	       typed->vmlinux || typed->no_vmlinux || typed->kernel_range || typed->buffers[0] ||
+	       typed->buffers[1] || typed->buffers[2];
 }
 
 /* With the other actions, --session-dir says which directory is meant, and is not saved. */

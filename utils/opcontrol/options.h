@@ -2,6 +2,7 @@
 #ifndef UTILS_OPCONTROL_OPTIONS_H
 #define UTILS_OPCONTROL_OPTIONS_H
 
+#include "daemon/control/shared_options.h"
 #include "libcli/cli.h"
 
 enum action {
@@ -25,11 +26,8 @@ struct typed_settings {
 	const char *preset;
 	const char *frequency;
 	const char *source;
-	const char *cgroup;
-	const char *group;
 	const char *separate;
-	const char *stacks[3];
-	const char *timeline[3];
+	struct shared_options shared;
 	const char *images;
 	const char *vmlinux;
 	bool no_vmlinux;

@@ -117,15 +117,15 @@ static bool apply_confinement(struct op_daemonrc *settings, const struct typed_s
 {
 	gid_t group;
 
-	if (typed->cgroup)
-		set_unless(&settings->cgroup, typed->cgroup, "all");
-	if (typed->group)
-		set_unless(&settings->group, typed->group, "none");
+	if (typed->shared.cgroup)
+		set_unless(&settings->cgroup, typed->shared.cgroup, "all");
+	if (typed->shared.group)
+		set_unless(&settings->group, typed->shared.group, "none");
 	if (settings->source == OP_SOURCE_PTRACE)
 		return op_fail(err, "ptrace cannot sample the whole machine; use operf "
 				    "--source=ptrace COMMAND");
 
-	bool must_exist = typed->cgroup && settings->cgroup;
+	bool must_exist = typed->shared.cgroup && settings->cgroup;
 	OP_AUTO_FREE char *directory =
 		must_exist ? op_cgroup_directory(settings->cgroup, err) : NULL;
 
@@ -159,13 +159,13 @@ bool settings_apply(struct op_daemonrc *settings, const struct typed_settings *t
 		return false;
 	if (typed->images)
 		apply_images(&settings->images, typed->images);
-	if (!op_stack_settings_parse(typed->stacks, &settings->stacks, err))
+	if (!op_stack_settings_parse(typed->shared.stacks, &settings->stacks, err))
 		return false;
 
 	return (!typed->separate ||
 		op_separation_parse(typed->separate, &settings->separation, err)) &&
 	       op_buffer_sizes_parse(typed->buffers, &settings->buffers, err) &&
-	       apply_timeline(&settings->timeline, typed->timeline, err) &&
+	       apply_timeline(&settings->timeline, typed->shared.timeline, err) &&
 	       apply_confinement(settings, typed, err) && apply_kernel(settings, typed, err) &&
 	       apply_events(settings, typed, err);
 }

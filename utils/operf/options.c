@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "daemon/control/shared_options.h"
 #include "daemon/source/choice.h"
 #include "daemon/source/proc_scan.h"
 #include "libop/events/preset.h"
@@ -12,15 +13,12 @@ struct typed {
 	const char *preset;
 	const char *frequency;
 	const char *source;
-	const char *cgroup;
-	const char *group;
 	const char *pid;
 	const char *vmlinux;
 	const char *verbose;
 	bool system_wide;
 	bool callgraph;
-	const char *stacks[3];
-	const char *timeline[3];
+	struct shared_options shared;
 	bool lazy;
 };
 
@@ -51,20 +49,9 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		{ "separate-thread", 't', NULL, "keep threads apart", .flag = &separation->thread },
 		{ "separate-cpu", 'c', NULL, "keep CPUs apart", .flag = &separation->cpu },
 		{ "separate-cgroup", 0, NULL, "keep cgroups apart", .flag = &separation->cgroup },
-		{ "timeline", 0, "SECONDS", "keep the counts in slices of this length", .value = &typed->timeline[0] },
-		{ "keep", 0, "TIME", "drop older slices, such as 7d", .value = &typed->timeline[1] },
-		{ "max-size", 0, "SIZE", "drop the oldest slices beyond this, such as 500M", .value = &typed->timeline[2] },
-		{ "cgroup", 0, "PATH", "sample only this cgroup and those below it",
-		  .value = &typed->cgroup },
-		{ "group", 0, "NAME", "let this group read a profile of the whole machine",
-		  .value = &typed->group },
 		{ "short-tasks", 0, NULL, "as root: cover a command of many short processes too",
 		  .flag = &options->short_tasks },
 		{ "callgraph", 'g', NULL, "record call stacks", .flag = &typed->callgraph },
-		{ "unwind", 0, "HOW", "auto, fp (frame pointers) or cfi (unwind tables)",
-		  .value = &typed->stacks[1] },
-		{ "stack-size", 0, "BYTES", "how much of each stack to unwind (default 32K)",
-		  .value = &typed->stacks[2] },
 		{ "vmlinux", 'k', "FILE", "the running kernel's ELF file, for its source lines",
 		  .value = &typed->vmlinux },
 		{ "lazy-conversion", 'l', NULL, "has nothing left to do", .flag = &typed->lazy },
@@ -81,8 +68,10 @@ static bool parse_words(struct operf_options *options, struct typed *typed, int 
 		.options_end_at_operand = true
 	};
 	*separation = (struct op_separation){ .library = true, .kernel = true };
-	return cli_parse(&options->cli, (const struct cli_option *[]){ table, NULL }, argc, argv,
-			 err);
+	return cli_parse(
+		&options->cli,
+		(const struct cli_option *[]){ table, shared_options_table(&typed->shared), NULL },
+		argc, argv, err);
 }
 
 static bool choose_target(struct operf_options *options, const struct typed *typed,
@@ -90,7 +79,8 @@ static bool choose_target(struct operf_options *options, const struct typed *typ
 {
 	struct source_config *source = &options->collector.source;
 	const op_strings *command = &options->cli.operands;
-	int targets = !!command->count + !!typed->pid + (typed->system_wide || typed->cgroup);
+	int targets =
+		!!command->count + !!typed->pid + (typed->system_wide || typed->shared.cgroup);
 	uint64_t pid;
 
 	if (targets != 1)
@@ -101,7 +91,7 @@ static bool choose_target(struct operf_options *options, const struct typed *typ
 	if (options->short_tasks && !command->count)
 		return op_fail(err, "--short-tasks is for a command; --system-wide and --cgroup "
 				    "cover them anyway");
-	if (typed->group && !typed->system_wide && !typed->cgroup)
+	if (typed->shared.group && !typed->system_wide && !typed->shared.cgroup)
 		return op_fail(err, "--group is for --system-wide and --cgroup; other profiles are "
 				    "not private");
 	if (command->count) {
@@ -109,8 +99,9 @@ static bool choose_target(struct operf_options *options, const struct typed *typ
 		options->description = op_strings_join(command, " ");
 	} else if (!typed->pid) {
 		source->target = TARGET_SYSTEM;
-		options->description = typed->cgroup ? concat("--cgroup ", typed->cgroup, NULL)
-						     : xstrdup("--system-wide");
+		options->description = typed->shared.cgroup
+					       ? concat("--cgroup ", typed->shared.cgroup, NULL)
+					       : xstrdup("--system-wide");
 	} else {
 		if (!op_parse_u64(typed->pid, 10, &pid) || !pid || pid > INT32_MAX)
 			return op_fail(err, "--pid \"%s\": give the ID of one process", typed->pid);
@@ -181,18 +172,16 @@ bool operf_options_parse(struct operf_options *options, int argc, char **argv, s
 		return false;
 	if (options->cli.answered)
 		return true;
-	if (typed.callgraph || typed.stacks[1] || typed.stacks[2])
+	if (typed.callgraph || typed.shared.stacks[1] || typed.shared.stacks[2])
 		options->collector.counter.stacks.depth = OP_MAX_STACK_DEPTH;
 	if (typed.lazy)
 		op_notify(&options->held.notifier,
 			  "--lazy-conversion has nothing to put off: samples "
 			  "are counted as they arrive");
 	return choose_target(options, &typed, err) &&
-	       collector_config_confine(&options->collector, typed.cgroup, typed.group, err) &&
+	       shared_options_apply(&typed.shared, &options->collector, err) &&
 	       choose_events(options, &typed, err) &&
-	       op_stack_settings_parse(typed.stacks, &options->collector.counter.stacks, err) &&
-	       op_timeline_parse(typed.timeline, &options->collector.counter.timeline, err) &&
-	       op_timeline_check(&options->collector.counter.timeline, err) &&
+
 	       choose_vmlinux(options, typed.vmlinux, err) &&
 	       choose_trace(options, typed.verbose, err);
 }
