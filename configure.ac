@@ -95,11 +95,14 @@ OP_WANT([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev], [the names o
 AM_CONDITIONAL([HAVE_PFM], [test -n "$PFM_LIBS"])
 
 AS_IF([test "$enable_reports" = yes], [
-  AS_IF([test "$enable_static_tools" = yes], [
-    with_debuginfod=no
-    AC_CHECK_LIB([sframe], [sframe_decode], [bfd_extras=-lsframe])
-    bfd_extras="$bfd_extras -liberty -lzstd -lz"])
-  AC_CHECK_LIB([bfd-multiarch], [bfd_init], [bfd_suffix=-multiarch], [left_out="$left_out
+  AS_IF([test "$enable_static_tools" = yes], [with_debuginfod=no])
+  dnl A static libbfd leaves these to us; libsframe came with binutils 2.40.
+  AC_CHECK_LIB([sframe], [sframe_decode], [bfd_extras=-lsframe])
+  bfd_extras="$bfd_extras -liberty -lzstd -lz"
+  dnl BFD has no stable ABI, and the multiarch library goes with the system's header alone.
+  AS_IF([echo '@%:@include <bfd.h>' | $CC $CPPFLAGS $CFLAGS -DPACKAGE -E - 2>&1 | grep -q '"/usr/include/bfd.h"'],
+    [AC_CHECK_LIB([bfd-multiarch], [bfd_init], [bfd_suffix=-multiarch])])
+  AS_IF([test -z "$bfd_suffix"], [left_out="$left_out
   symbols and code of other architectures (needs binutils-multiarch-dev, and shared libraries)"])
   OP_NEED([bfd], [bfd_init], [bfd.h], [binutils-dev], [$bfd_extras])
   OP_NEED([opcodes], [disassembler], [dis-asm.h], [binutils-dev], [-lbfd $bfd_extras])
