@@ -74,13 +74,21 @@ static struct tm midnight_of(int64_t ms)
 	return local;
 }
 
+/* A slice is a second at least, so nothing is lost. */
+static const char *skip_fraction(const char *text)
+{
+	if (text && (*text == '.' || *text == ',') && ISDIGIT(text[1]))
+		return text + 1 + strspn(text + 1, "0123456789");
+	return text;
+}
+
 static const char *take_clock(const char *text, struct instant *instant)
 {
 	const char *rest = strptime(text, "%H:%M", &instant->local);
 	bool has_seconds = rest && *rest == ':';
 
 	instant->length_ms = has_seconds ? SECOND : MINUTE;
-	return has_seconds ? strptime(rest, ":%S", &instant->local) : rest;
+	return has_seconds ? skip_fraction(strptime(rest, ":%S", &instant->local)) : rest;
 }
 
 /* Returns what follows the date, or `text` if there is none; NULL if there is no such day. */
@@ -169,6 +177,9 @@ bool op_time_range_parse(const char *text, int64_t now_ms, struct op_time_range 
 			       "2026-01-31T03:10..03:15 or +2s..+5s",
 			       text);
 	give_dates(&from, &until, now_ms);
+	/* With a length, a time that is shorter than a slice still takes the open one. */
+	if (!dots && *first == '-')
+		until.ms = now_ms + SECOND;
 	if (!dots && from.length_ms)
 		until.ms = from.ms + from.length_ms;
 	*range = (struct op_time_range){ { from.ms, until.ms },

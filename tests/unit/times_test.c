@@ -29,6 +29,8 @@ static void ranges_mean_what_they_say(UNUSED_STATE)
 		{ "2026-01-31T03:10..03:15", "2026-01-31 03:10:00 to 03:15:00" },
 		{ "2026-01-31 03:10Z..2026-01-31t06:00:00+02:00",
 		  "2026-01-31 04:10:00 to 05:00:00" },
+		{ "2026-01-31T03:10:00.000Z..2026-01-31T06:00:00,123456789+02:00",
+		  "2026-01-31 04:10:00 to 05:00:00" },
 		{ "Yesterday", "2026-03-28 00:00:00 to 2026-03-29 00:00:00" },
 		{ "yesterdayT09:00..10:00", "2026-03-28 09:00:00 to 10:00:00" },
 		{ "+2s..+1.5m", "2026-03-29 11:58:22 to 11:59:50" },
@@ -38,6 +40,12 @@ static void ranges_mean_what_they_say(UNUSED_STATE)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
 		assert_string_equal(op_span_text(parsed(cases[i][0])).text, cases[i][1]);
 	assert_true(parsed("-10m").until_ms > NOW);
+}
+
+static void the_last_seconds_take_the_longer_slice_that_they_lie_in(UNUSED_STATE)
+{
+	assert_true(op_span_takes(parsed("-10s"), (struct op_span){ NOW - 50000, NOW - 900 }));
+	assert_false(op_span_takes(parsed("-10s"), (struct op_span){ NOW - 110000, NOW - 50000 }));
 }
 
 static void nonsense_is_refused(UNUSED_STATE)
@@ -82,6 +90,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(ranges_mean_what_they_say),
+		cmocka_unit_test(the_last_seconds_take_the_longer_slice_that_they_lie_in),
 		cmocka_unit_test(nonsense_is_refused),
 		cmocka_unit_test(ranges_side_by_side_share_no_slice),
 		cmocka_unit_test(a_step_of_the_clock_ends_the_slice_and_does_not_stretch_it),
