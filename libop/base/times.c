@@ -39,6 +39,9 @@ bool op_duration_parse(const char *text, int64_t *ms)
 
 		while (unit < ARRAY_SIZE(units) && !op_names_contain(units[unit].names, name))
 			unit++;
+		/* It is months to systemd, and may be meant for a size. */
+		if (!strcmp(name, "M"))
+			return false;
 		if (end == digits || *end || unit == ARRAY_SIZE(units) || (!length && total > 0))
 			return false;
 		total += number * (double)units[unit].ms;

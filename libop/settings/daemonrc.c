@@ -148,6 +148,10 @@ static bool set_key(struct op_daemonrc *settings, const char *key, const char *v
 		return op_stack_settings_parse(
 			(const char *[]){ NULL, *value ? value : NULL, NULL }, &settings->stacks,
 			err);
+	/* Here a plain number is seconds. */
+	if (op_same_name(key, "KEEP") && op_parse_u64(value, 10, &settings->timeline.keep_seconds))
+		return settings->timeline.keep_seconds <= UINT64_C(1) << 40 ||
+		       op_fail(err, "%s seconds is too long; give 0 for ever", value);
 	if (op_names_contain("TIMELINE,KEEP,MAX_SIZE", key))
 		return !*value ||
 		       op_timeline_parse(

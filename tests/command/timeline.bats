@@ -112,6 +112,12 @@ total() {
 	refuses 'at least 1M' operf --timeline=1 --max-size=5 true
 }
 
+@test "--keep needs a unit that cannot be mistaken" {
+	refuses 'with its unit' operf --timeline=1 --keep=7 true
+	refuses 'with its unit' operf --timeline=1 --keep=3M true
+	record --timeline=1 --keep=0 true
+}
+
 @test "over many slices the size limit holds, and the newest stay" {
 	use_phases
 	"$OP_BUILD/tests/tools/replay_timeline" oprofile_data/samples/current long "$(rounds 600 10080)" 1M

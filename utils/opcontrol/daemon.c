@@ -70,7 +70,8 @@ static void list_arguments(op_strings *words, const struct op_daemonrc *settings
 	add_number(words, "separate-cpu", settings->separation.cpu);
 	add_number(words, "separate-cgroup", settings->separation.cgroup);
 	add_number(words, "timeline", settings->timeline.slice_seconds);
-	add_number(words, "keep", settings->timeline.keep_seconds);
+	if (settings->timeline.keep_seconds)
+		vec_push(words, op_format("--keep=%" PRIu64 "s", settings->timeline.keep_seconds));
 	add_number(words, "max-size", settings->timeline.max_bytes);
 	add_text(words, "cgroup", settings->cgroup);
 	add_text(words, "group", settings->group);
