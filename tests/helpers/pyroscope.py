@@ -20,10 +20,12 @@ pprof = subprocess.check_output(["go", "tool", "-n", "pprof"], text=True).strip(
 class Ingest(http.server.BaseHTTPRequestHandler):
     def answer(self, status):
         self.send_response(status)
-        self.send_header("Content-Length", "0")
+        page = b"" if status == 200 else b"a proxy's long page\n" * 10000
+        self.send_header("Content-Length", str(len(page)))
         if status == 429:
             self.send_header("Retry-After", "1")
         self.end_headers()
+        self.wfile.write(page)
 
     def do_POST(self):
         url = urllib.parse.urlparse(self.path)

@@ -82,7 +82,31 @@ recorded() {
 	[[ $(received) == "$(recorded)" ]]
 }
 
+@test "a session that is replaced during a push does not get the old one's mark" {
+	prepare 4
+	cp -r data/samples/current new
+	echo 429 429 >answers
+	start oppush --session-dir data "$url"
+	eventually grep -qx 429 answers
+	mv data/samples/current data/samples/previous
+	mv new data/samples/current
+	wait "$pid" || (($? == 75))
+	rm accepted
+	push
+	[[ $(received) == "$(recorded)" ]]
+}
+
+@test "several events are sent one at a time, each with its own mark" {
+	prepare 1
+	record -d data -e PAGE_FAULTS:1 --timeline=60 "$spin" 0.2
+	refuses 'with event:NAME' push
+	oppush --session-dir data "$url" event:TIMER
+	oppush --session-dir data "$url" event:PAGE_FAULTS
+	[[ $(received | awk '{ n += $2 } END { print n }') == "$(recorded | cut -d ' ' -f 2)" ]]
+}
+
 @test "mistakes are refused" {
+	refuses 'chooses the slices itself' oppush http://127.0.0.1:1 time:-1h
 	refuses 'give the URL' oppush ftp://127.0.0.1
 	refuses 'KEY=VALUE' oppush --label 'a=b,c' http://127.0.0.1:1
 	refuses 'no such session' oppush --session-dir nowhere http://127.0.0.1:1
