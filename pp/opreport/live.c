@@ -58,12 +58,14 @@ static void write_table(struct live *live, const struct pp_output *out,
 	select.instead = recent;
 	options.naming.notifier = &notifier;
 	if (!pp_select(&profile.selection, &live->spec, &select, NULL, &err)) {
-		fputs("No samples. Is the recording running, and the work too?\n", out->file);
+		live->warning = err;
 		return;
 	}
 	pp_profile_init(&profile);
-	if (!pp_symbols_build(&symbols, &profile, &options, &err))
+	if (!pp_symbols_build(&symbols, &profile, &options, &err)) {
+		live->warning = err;
 		return;
+	}
 	pp_symbols_sort(&symbols, &profile, &live->report->order);
 	pp_write_symbols(out, &profile, &symbols, &live->report->style);
 }
@@ -92,8 +94,10 @@ static char *compose(struct live *live, struct pp_output out)
 	fprintf(out.file, "%s  %" PRIu64 " samples in the last %" PRIu64 " s%s\n",
 		op_time_text(op_unix_ms()).text, samples,
 		OP_MIN(live->elapsed, live->seconds.count), out.is_terminal ? "  (q quits)" : "");
-	if (live->elapsed)
+	if (samples)
 		write_table(live, &out, &recent);
+	else if (live->elapsed)
+		fputs("No samples. Is the recording running, and the work too?\n", out.file);
 	fclose(out.file);
 	return text;
 }

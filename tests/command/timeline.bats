@@ -147,3 +147,14 @@ total() {
 	kill -TERM "$pid"
 	wait "$pid" || true
 }
+
+@test "--live says why it shows none of the samples" {
+	needs_perf_events
+	start operf -e TIMER "$spin" 100
+	recorder=$pid
+	eventually test -e oprofile_data/samples/current/manifest
+	start opreport --live cpu:0 >screen
+	eventually grep -q 'not separated by cpu' screen
+	kill -TERM "$recorder"
+	wait "$recorder" || true
+}
