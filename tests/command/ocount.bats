@@ -50,6 +50,11 @@ count_of() {
 	has "$(ocount -e TIMER -p $!)" 'Event counts'
 }
 
+@test "a process that has ended need not be reaped first" {
+	needs_perf_events
+	python3 -c 'import subprocess as s; p = s.Popen(["sleep", "1"]); s.run(["ocount", "-p", str(p.pid)], timeout=30, check=True)'
+}
+
 @test "mistakes are refused" {
 	refuses 'nothing to count' ocount
 	refuses 'too many things' ocount -s true

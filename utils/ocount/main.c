@@ -5,6 +5,7 @@
 
 #include "daemon/source/proc_scan.h"
 #include "libop/base/clock.h"
+#include "libop/base/file.h"
 #include "libop/base/process.h"
 #include "utils/command.h"
 #include "utils/ocount/counters.h"
@@ -66,12 +67,34 @@ static void show(struct ocount *count)
 	vec_free(&rows);
 }
 
+/* A zombie has ended, though its parent may be waiting for us before it reaps it. */
+static bool is_running(pid_t tid)
+{
+	OP_AUTO_FREE char *path = op_format("/proc/%d/stat", tid);
+	OP_AUTO_FREE char *stat = op_read_text(path);
+
+	return stat && *proc_stat_field(stat, PROC_STAT_STATE) != 'Z';
+}
+
+static bool has_threads_left(pid_t tgid)
+{
+	pid_list threads = { 0 };
+
+	proc_list_threads(tgid, &threads);
+
+	bool has_others = threads.count > 1;
+
+	vec_free(&threads);
+	return has_others;
+}
+
 static bool have_tasks_gone(const struct ocount_options *options)
 {
 	if (options->target != COUNT_PROCESSES && options->target != COUNT_THREADS)
 		return false;
 	vec_each(id, &options->ids) {
-		if (proc_tgid_of(*id) >= 0)
+		if (is_running(*id) ||
+		    (options->target == COUNT_PROCESSES && has_threads_left(*id)))
 			return false;
 	}
 	return true;
