@@ -101,12 +101,14 @@ AS_IF([test "$enable_reports" = yes], [
   bfd_extras="$bfd_extras -liberty -lzstd -lz"
   dnl BFD has no stable ABI, and the multiarch library goes with the system's header alone.
   AS_IF([echo '@%:@include <bfd.h>' | $CC $CPPFLAGS $CFLAGS -DPACKAGE -E - 2>&1 | grep -q '"/usr/include/bfd.h"'],
-    [AC_CHECK_LIB([bfd-multiarch], [bfd_init], [bfd_suffix=-multiarch])])
+    [AC_CHECK_LIB([bfd-multiarch], [bfd_init], [bfd_suffix=-multiarch])],
+    [AC_DEFINE([HAVE_OTHER_BFD], [1], [Define if BFD may be newer than libiberty.])
+     bfd_flags=-Wl,--wrap=objalloc_free])
   AS_IF([test -z "$bfd_suffix"], [left_out="$left_out
   symbols and code of other architectures (needs binutils-multiarch-dev, and shared libraries)"])
   OP_NEED([bfd], [bfd_init], [bfd.h], [binutils-dev], [$bfd_extras])
   OP_NEED([opcodes], [disassembler], [dis-asm.h], [binutils-dev], [-lbfd $bfd_extras])
-  AC_SUBST([BFD_LIBS], ["-lopcodes$bfd_suffix -lbfd$bfd_suffix $bfd_extras"])
+  AC_SUBST([BFD_LIBS], ["$bfd_flags -lopcodes$bfd_suffix -lbfd$bfd_suffix $bfd_extras"])
   dnl Since binutils 2.39 the disassembler takes a second printer.
   AC_CHECK_TYPES([enum disassembler_style], [], [], [[#include <dis-asm.h>]])
   OP_WANT([lzma], [lzma_code], [lzma.h], [liblzma-dev], [MiniDebugInfo, and modules packed with xz])

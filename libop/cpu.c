@@ -7,6 +7,7 @@
 #include "libop/base/text.h"
 
 #define CPU_DIR "/sys/devices/system/cpu"
+#define NOMINAL_STEP_KHZ 50000
 
 static bool add_range(char *range, op_cpu_list *cpus)
 {
@@ -44,6 +45,15 @@ bool op_cpus_list(const char *path, op_cpu_list *cpus, struct op_error *err)
 	return op_cpu_list_parse(text, cpus, err);
 }
 
+/*
+ * On x86 "cpu MHz" differs from one reading to the next, and default counts that followed it would
+ * make each run of a session a new event. Half the BogoMIPS is the nominal speed, to a few kHz.
+ */
+static uint64_t nominal_khz(double bogomips)
+{
+	return (uint64_t)(bogomips * 500 / NOMINAL_STEP_KHZ + 0.5) * NOMINAL_STEP_KHZ;
+}
+
 static void read_cpuinfo_line(char *line, struct op_cpu *cpu)
 {
 	const char *key = op_trim(strsep(&line, ":"));
@@ -54,6 +64,8 @@ static void read_cpuinfo_line(char *line, struct op_cpu *cpu)
 		snprintf(cpu->model, sizeof(cpu->model), "%s", op_trim(line));
 	else if (!strcmp(key, "cpu MHz") || !strcmp(key, "clock"))
 		cpu->khz = (uint64_t)(strtod(line, NULL) * 1000);
+	else if (!strcmp(key, "bogomips"))
+		cpu->khz = nominal_khz(strtod(line, NULL)) ?: cpu->khz;
 }
 
 void op_cpu_describe(struct op_cpu *cpu)
@@ -71,7 +83,7 @@ void op_cpu_describe(struct op_cpu *cpu)
 			read_cpuinfo_line(line, cpu);
 		fclose(cpuinfo);
 	}
-	/* cpuinfo has this instant's speed; a busy CPU runs nearer its top one. */
+	/* A busy CPU runs near its top speed. */
 	cpu->khz = (uint64_t)op_read_number(CPU_DIR "/cpu0/cpufreq/cpuinfo_max_freq",
 					    (long long)cpu->khz);
 }

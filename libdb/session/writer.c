@@ -50,8 +50,27 @@ static bool open_session(struct db_open_session *session, const struct db_dir *d
 				"convert it with opimport, or use opcontrol --save or --reset",
 				session->path);
 	}
-	/* Gives us a journal of our own: the last writer may have left a torn tail in its one. */
-	return db_fold(session, err);
+	return true;
+}
+
+static void take_stock(struct db_writer *writer)
+{
+	db_retention_free(&writer->retention);
+	db_retention_open(&writer->retention, &writer->options.timeline, writer->session.fd,
+			  writer->session.manifest.serial);
+}
+
+/* A journal of our own: the last writer may have left a torn tail in its one. */
+static bool start_journal(struct db_writer *writer, struct op_error *err)
+{
+	if (db_fold(&writer->session, err))
+		return true;
+	if (err->errnum != ENOSPC && err->errnum != EDQUOT)
+		return false;
+	/* Slices that have expired since then may be what fills the disk. */
+	take_stock(writer);
+	db_retention_trim(&writer->retention, writer->session.fd, SPARE_BYTES);
+	return db_fold(&writer->session, err);
 }
 
 struct db_writer *db_writer_open(const struct db_dir *dir, const char *name,
@@ -65,12 +84,12 @@ struct db_writer *db_writer_open(const struct db_dir *dir, const char *name,
 	writer->session.is_whole = options.is_whole;
 	writer->dir = dir;
 	writer->options = options;
-	if (!open_session(&writer->session, dir, name, options.access, err)) {
+	if (!open_session(&writer->session, dir, name, options.access, err) ||
+	    !start_journal(writer, err)) {
 		db_writer_close(writer);
 		return NULL;
 	}
-	db_retention_open(&writer->retention, &options.timeline, writer->session.fd,
-			  writer->session.manifest.serial);
+	take_stock(writer);
 	return writer;
 }
 

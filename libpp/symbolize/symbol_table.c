@@ -11,6 +11,18 @@ struct bfd_symbols {
 	long count;
 };
 
+#ifdef HAVE_OTHER_BFD
+/* BFD 2.46 frees null pools, which only its own libiberty allows, and packages leave that out. */
+void real_objalloc_free(void *pool) __asm__("__real_objalloc_free");
+void free_pool(void *pool) __asm__("__wrap_objalloc_free");
+
+void free_pool(void *pool)
+{
+	if (pool)
+		real_objalloc_free(pool);
+}
+#endif
+
 /* BFD would print its complaints about a damaged file; having no names for it says enough. */
 static void ignore_complaint(const char *format, va_list args)
 {

@@ -124,3 +124,15 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 		done
 		((!status))' "$top" "$spin"
 }
+
+@test "a timeline restarts on a disk that its own expired slices have filled" {
+	needs_perf_events
+	unshare -Urm true || skip 'needs user namespaces'
+	mkdir small
+	# shellcheck disable=SC2016 # for the inner shell
+	unshare -Urm bash -ec 'mount -t tmpfs -o size=1M none small
+		operf -d small -e TIMER --timeline=1 "$0" 3.2 2>/dev/null
+		head -c 2M /dev/zero >small/filler 2>/dev/null || true
+		sleep 1
+		operf -d small -e TIMER --append --timeline=1 --keep=1s "$0" 0.1 2>&1 | grep " samples, "' "$spin"
+}

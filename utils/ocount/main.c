@@ -134,7 +134,8 @@ static void count_to_the_end(struct ocount *count)
 						  : UINT64_MAX);
 
 		show(count);
-		if (is_over || block == options->intervals)
+		if (is_over || block == options->intervals ||
+		    (ferror(count->output) && !count->command.pid))
 			return;
 	}
 }
