@@ -1,6 +1,11 @@
 #include "libimage/cfi.h"
 
+#include <malloc.h>
+
 #include "libimage/debug_file.h"
+
+#define MAX_RULES_BYTES ((uint64_t)256 << 20)
+#define MAX_FRAME_BYTES 65536
 
 static void find_stubs(struct image_cfi *cfi)
 {
@@ -14,8 +19,6 @@ static void find_stubs(struct image_cfi *cfi)
 						       header.sh_addr + header.sh_size });
 	}
 }
-
-#define MAX_RULES_BYTES ((uint64_t)256 << 20)
 
 static bool is_small(const struct image_file *file, const char *name)
 {
@@ -81,13 +84,18 @@ void image_cfi_close(struct image_cfi *cfi)
 	vec_free(&cfi->stubs);
 }
 
-Dwarf_Frame *image_cfi_find(const struct image_cfi *cfi, uint64_t elf_vaddr)
+Dwarf_Frame *image_cfi_find(struct image_cfi *cfi, uint64_t elf_vaddr)
 {
 	Dwarf_Frame *frame;
 
-	if (!dwarf_cfi_addrframe(cfi->eh_frame, elf_vaddr, &frame) ||
-	    !dwarf_cfi_addrframe(cfi->debug_frame, elf_vaddr, &frame))
+	if (cfi->is_damaged || (dwarf_cfi_addrframe(cfi->eh_frame, elf_vaddr, &frame) &&
+				dwarf_cfi_addrframe(cfi->debug_frame, elf_vaddr, &frame)))
+		return NULL;
+	if (malloc_usable_size(frame) <= MAX_FRAME_BYTES)
 		return frame;
+	/* libdw makes room for any register that a rule names, up to 2 GiB. Once is enough. */
+	cfi->is_damaged = true;
+	free(frame);
 	return NULL;
 }
 

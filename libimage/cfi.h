@@ -16,6 +16,7 @@ struct image_cfi {
 	image_ranges stubs; /* the PLT's sections, for which some linkers write no rules */
 	uint64_t entry;
 	bool is_go;
+	bool is_damaged;
 };
 
 /* Takes over `file`, which was at `path`. */
@@ -23,7 +24,7 @@ void image_cfi_open(struct image_cfi *cfi, struct image_file *file, const char *
 void image_cfi_close(struct image_cfi *cfi);
 
 /* The rules at an address, for the caller to free; or NULL. */
-Dwarf_Frame *image_cfi_find(const struct image_cfi *cfi, uint64_t elf_vaddr);
+Dwarf_Frame *image_cfi_find(struct image_cfi *cfi, uint64_t elf_vaddr);
 
 bool image_cfi_is_stub(const struct image_cfi *cfi, uint64_t elf_vaddr);
 

@@ -93,7 +93,7 @@ static bool is_frameless(const struct arch *arch, const struct rule *rule)
 	return rule->kind == RULE_SIMPLE && rule->cfa_register == arch->sp && rule->cfa_offset <= 8;
 }
 
-static enum rule_kind kind_without_rules(const struct arch *arch, const struct image_cfi *cfi,
+static enum rule_kind kind_without_rules(const struct arch *arch, struct image_cfi *cfi,
 					 uint64_t vaddr)
 {
 	if (image_cfi_is_stub(cfi, vaddr))
@@ -113,7 +113,7 @@ static enum rule_kind kind_without_rules(const struct arch *arch, const struct i
 										: RULE_NONE;
 }
 
-static struct rule work_out(const struct arch *arch, const struct image_cfi *cfi, uint64_t file_off)
+static struct rule work_out(const struct arch *arch, struct image_cfi *cfi, uint64_t file_off)
 {
 	struct rule rule = { .offset = file_off };
 	uint64_t vaddr;

@@ -6,6 +6,13 @@
 
 #define CODE_BYTES 16
 
+/* libdw's room for an absurd register number is refused, as on a machine without that much. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+	return "allocator_may_return_null=1:max_allocation_size_mb=64";
+}
+
 static struct image_file *wrap(const uint8_t *rules, size_t size, bool is_arm)
 {
 	static const char names[16] = "\0.eh_frame";
