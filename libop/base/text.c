@@ -223,12 +223,12 @@ bool op_parse_size(const char *text, uint64_t *bytes)
 	char *end;
 	double size = strtod(digits, &end);
 
-	for (size_t i = 0; *digits && !*end && i < ARRAY_SIZE(units) && size < 1e18;
-	     i++, size *= 1024) {
+	for (size_t i = 0; *digits && !*end && i < ARRAY_SIZE(units) && size < 1e18; i++) {
 		if (op_names_contain(units[i], unit)) {
 			*bytes = (uint64_t)size;
 			return true;
 		}
+		size *= 1024;
 	}
 	return false;
 }

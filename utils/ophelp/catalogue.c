@@ -78,8 +78,8 @@ static bool mentions(const struct op_native_event *native, const char *search)
 {
 	OP_AUTO_FREE char *as_name = xstrdup(search);
 
-	for (char *c = as_name; *c; c++)
-		*c = *c == '-' || *c == ' ' ? '_' : *c;
+	for (char *gap = as_name; (gap = strpbrk(gap, "- "));)
+		*gap = '_';
 
 	bool found = strcasestr(native->event.name, as_name) ||
 		     strcasestr(native->event.description, search);
