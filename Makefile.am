@@ -213,6 +213,7 @@ libpp_a_SOURCES = \
 	libpp/symbolize/units.c libpp/symbolize/units.h \
 	libpp/text/annotation.c libpp/text/annotation.h \
 	libpp/text/assembly.c libpp/text/assembly.h \
+	libpp/text/brief.c libpp/text/brief.h \
 	libpp/text/comparison_text.c libpp/text/comparison_text.h \
 	libpp/text/metrics_text.c libpp/text/metrics_text.h \
 	libpp/text/output.c libpp/text/output.h \

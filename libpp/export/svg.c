@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "libop/base/escape.h"
+#include "libpp/text/brief.h"
 
 #define WIDTH 1200
 #define MARGIN 10
@@ -39,9 +40,14 @@ static void put_change_colour(FILE *file, double change)
 	fprintf(file, "#%02x%02x%02x", change < 0 ? pale : 235, pale, change > 0 ? pale : 235);
 }
 
+static size_t room_in(double width)
+{
+	return (size_t)OP_MAX((width - 6) / CHARACTER_WIDTH, 0);
+}
+
 static void put_label(FILE *file, const char *name, double x, double y, double width)
 {
-	size_t room = (size_t)OP_MAX((width - 6) / CHARACTER_WIDTH, 0), length = strlen(name);
+	size_t room = room_in(width), length = strlen(name);
 
 	if (room < 3)
 		return;
@@ -62,6 +68,7 @@ static void put_box(FILE *file, const struct pp_tree *tree, const struct pp_node
 {
 	const char *name = pp_node_function(tree, node)->name;
 	double x = MARGIN + width_of(tree, node->start), width = width_of(tree, node->total);
+	OP_AUTO_FREE char *brief = strlen(name) > room_in(width) ? pp_brief_name(name) : NULL;
 
 	fputs("<g><title>", file);
 	op_put_xml(file, name);
@@ -78,7 +85,7 @@ static void put_box(FILE *file, const struct pp_tree *tree, const struct pp_node
 	else
 		put_colour(file, tree, node);
 	fputs("\"/>", file);
-	put_label(file, name, x, y, width);
+	put_label(file, brief ?: name, x, y, width);
 	fputs("</g>\n", file);
 }
 

@@ -128,8 +128,9 @@ class Flame {
 	 */
 	drawBox(pen, { box, x, width }, ink) {
 		const y = box.level * ROW - this.viewport.scrollTop;
-		const name = this.nameOf(box);
 		const room = Math.floor((width - 7) / CHARACTER_WIDTH);
+		const whole = this.nameOf(box);
+		const name = (whole.length > room && this.profile.data.functions[box.func]?.brief) || whole;
 		pen.globalAlpha = box.level < this.zoomed.level ? 0.55 : 1;
 		pen.fillStyle = this.colourOf(box);
 		pen.fillRect(x, y, Math.max(width - 1, MIN_BOX_WIDTH), ROW - 1);

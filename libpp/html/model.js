@@ -2,7 +2,7 @@
 "use strict";
 
 /**
- * @typedef {{name: string, image?: string, file?: string, line: number, kind: string}} Func
+ * @typedef {{name: string, brief?: string, image?: string, file?: string, line: number, kind: string}} Func
  * @typedef {{command?: string, host?: string, kernel?: string, cpu?: string, source?: string,
  *   event: string, replaces?: string, only?: string, count: number, isClock: number, start: number,
  *   seconds: number, lost: number, stacks: number, completePercent: number}} Run

@@ -8,6 +8,7 @@
 #include "libpp/html/sources.h"
 #include "libpp/model/tree.h"
 #include "libpp/select/explain.h"
+#include "libpp/text/brief.h"
 
 #define EMBED(name, file)                                                           \
 	__asm__(".globl " #name "\n.hidden " #name "\n.pushsection .rodata\n" #name \
@@ -75,8 +76,11 @@ static void put_functions(FILE *file, const struct pp_stacks *stacks)
 {
 	fputs("\"functions\":[", file);
 	vec_each(function, &stacks->functions) {
+		OP_AUTO_FREE char *brief = pp_brief_name(function->name);
+
 		fputs(function == stacks->functions.items ? "{" : ",\n{", file);
 		put_fact(file, "name", function->name);
+		put_fact(file, "brief", strcmp(brief, function->name) ? brief : "");
 		put_fact(file, "image", pp_function_image(stacks, function));
 		put_fact(file, "file", function->line.file ?: "");
 		fprintf(file, "\"line\":%u,\"kind\":\"%s\"}", function->line.number,

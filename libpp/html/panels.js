@@ -1,6 +1,7 @@
 // The heading, the table of functions and the panel about one of them. Names go in as text only.
 
 const PAGE_ROWS = 200;
+const LONG_NAME = 60;
 
 /** @param {string} id */
 function byId(id) {
@@ -37,8 +38,9 @@ function shareCell(profile, samples, whole) {
  * @param {(func: number) => void} onChoose
  */
 function nameCell(profile, func, onChoose) {
-	const button = element("button", "", profile.data.functions[func].name);
-	button.title = profile.data.functions[func].name;
+	const { name, brief } = profile.data.functions[func];
+	const button = element("button", "", (name.length > LONG_NAME && brief) || name);
+	button.title = name;
 	button.onclick = () => onChoose(func);
 	return element("td", "", button);
 }

@@ -24,7 +24,8 @@ static void write_names(const struct writer *writer, const struct pp_symbol_row 
 	OP_AUTO_FREE char *image_name = writer->long_names
 						? xstrdup(image->name)
 						: pp_fitted(out, image->short_name, IMAGE_WIDTH);
-	OP_AUTO_FREE char *name = pp_fitted(out, row->name, writer->long_names ? SIZE_MAX : room);
+	OP_AUTO_FREE char *name =
+		pp_fitted_symbol(out, row->name, writer->long_names ? SIZE_MAX : room);
 
 	fprintf(out->file, "%-*s %s\n", IMAGE_WIDTH, image_name, name);
 }

@@ -55,8 +55,8 @@ static void write_row(const struct writer *writer, const struct pp_metric_row *r
 			IMAGE_WIDTH, image_name);
 
 	size_t room = OP_MAX(out->width, (size_t)used + MIN_SYMBOL_WIDTH) - (size_t)used;
-	OP_AUTO_FREE char *name = pp_fitted(out, row->row ? row->row->name : "total",
-					    writer->long_names ? SIZE_MAX : room);
+	OP_AUTO_FREE char *name = pp_fitted_symbol(out, row->row ? row->row->name : "total",
+						   writer->long_names ? SIZE_MAX : room);
 
 	fprintf(out->file, "%s\n", name);
 }

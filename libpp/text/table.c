@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "libop/base/memory.h"
+#include "libpp/text/brief.h"
 
 #define GAP 2
 #define RULE_WIDTH 79
@@ -81,7 +82,7 @@ static const char *skip_characters(const char *text, size_t count)
 	return text;
 }
 
-/* Without its middle: both ends of a C++ name, or of a file and line, say something. */
+/* Without its middle: both ends of a name, or of a file and line, say something. */
 static char *shorten(const char *text, size_t width, size_t room)
 {
 	const char *cut = skip_characters(text, room * 2 / 3);
@@ -97,14 +98,28 @@ char *pp_fitted(const struct pp_output *out, const char *text, size_t room)
 	return out->is_terminal && width > room ? shorten(text, width, room) : xstrdup(text);
 }
 
+char *pp_fitted_symbol(const struct pp_output *out, const char *name, size_t room)
+{
+	if (!out->is_terminal || width_of(&(struct pp_table){ .out = out }, name) <= room)
+		return xstrdup(name);
+
+	OP_AUTO_FREE char *brief = pp_brief_name(name);
+
+	return pp_fitted(out, brief, room);
+}
+
 static void put_cell(struct pp_table *table, enum pp_field field, const char *text,
 		     const char *colour)
 {
 	size_t width = width_of(table, text), room = room_for(table, field),
 	       *column_width = &table->widths[field];
-	OP_AUTO_FREE char *shortened =
-		width > room && !table->measuring ? shorten(text, width, room) : NULL;
+	OP_AUTO_FREE char *shortened = NULL;
 
+	if (width > room && !table->measuring) {
+		shortened = field == PP_FIELD_SYMBOL ? pp_fitted_symbol(table->out, text, room)
+						     : shorten(text, width, room);
+		width = width_of(table, shortened);
+	}
 	width = OP_MIN(width, room);
 	if (table->measuring) {
 		*column_width = OP_MAX(*column_width, width + GAP);

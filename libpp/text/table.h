@@ -55,4 +55,7 @@ void pp_table_rule(struct pp_table *table);
 /* A copy, which for a terminal has at most `room` characters. The caller frees it. */
 char *pp_fitted(const struct pp_output *out, const char *text, size_t room);
 
+/* The same, but a C++ name first gives up its template arguments and parameters. */
+char *pp_fitted_symbol(const struct pp_output *out, const char *name, size_t room);
+
 #endif

@@ -33,8 +33,8 @@ static void write_top(const struct pp_output *out, const struct pp_time_row *row
 	for (size_t i = 0; i < OP_MIN(row->functions.count, TOP_FUNCTIONS); i++) {
 		const struct pp_time_function *function = &row->functions.items[i];
 		double percent = pp_percent(function->samples, row->samples);
-		OP_AUTO_FREE char *name =
-			pp_fitted(out, function->name, style->long_names ? SIZE_MAX : NAME_WIDTH);
+		OP_AUTO_FREE char *name = pp_fitted_symbol(
+			out, function->name, style->long_names ? SIZE_MAX : NAME_WIDTH);
 		OP_AUTO_FREE char *text = op_format("%s%.0f%% %s", i ? ", " : "", percent, name);
 
 		used += strlen(text);

@@ -4,6 +4,11 @@
 
 #include "libpp/select/explain.h"
 #include "libpp/text/preamble.h"
+#include "libpp/text/table.h"
+
+/* Of the two shares, with room for a few branches and for what follows a name. */
+#define MARGIN_WIDTH 40
+#define MIN_NAME_WIDTH 60
 
 /* For a terminal. A call that is the only one shown goes on straight below, or deep trees would not
  * fit. */
@@ -30,14 +35,19 @@ static void write_share(const struct pp_output *out, uint64_t count, uint64_t to
 }
 
 /* The image is named where it changes. */
-static void write_name(FILE *file, const struct pp_tree *tree, const struct pp_node *node)
+static void write_name(const struct pp_output *out, const struct pp_tree *tree,
+		       const struct pp_node *node)
 {
 	const struct pp_function *function = pp_node_function(tree, node);
 	const struct pp_function *above =
 		node->parent == OP_NO_ID ? NULL
 					 : pp_node_function(tree, &tree->nodes.items[node->parent]);
+	OP_AUTO_FREE char *name =
+		pp_fitted_symbol(out, function->name,
+				 OP_MAX(out->width, MARGIN_WIDTH + MIN_NAME_WIDTH) - MARGIN_WIDTH);
+	FILE *file = out->file;
 
-	fputs(function->name, file);
+	fputs(name, file);
 	if (node->is_inlined)
 		fputs(" (inlined)", file);
 	if (function->mangled && !function->is_nameless &&
@@ -81,6 +91,6 @@ void pp_write_tree(const struct pp_output *out, const struct pp_tree *tree, bool
 			write_branches(out->file, node, bars);
 		else
 			fprintf(out->file, "%*s", 2 * (int)node->level, "");
-		write_name(out->file, tree, node);
+		write_name(out, tree, node);
 	}
 }

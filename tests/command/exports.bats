@@ -97,6 +97,17 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	matches "$(on_terminal opreport --compare current current -t 50)" $' start_x{10}…x{3}_end\n'
 }
 
+@test "where a C++ name does not fit, it loses its arguments and keeps its function" {
+	objcopy --redefine-sym "heavy=_ZN5TableI300$(printf 'x%.0s' {1..300})E6lookupEPKc" "$spin" spin
+	record ./spin 0.1
+	for command in 'opreport -l' 'opreport --compare current current' opstack; do
+		has "$(on_terminal "$command")" ' Table<…>::lookup(…)'
+		has "$($command)" 'xx>::lookup(char const*)'
+	done
+	has "$(opstack --format=svg)" '>Table&lt;…&gt;::lookup(…)</text>'
+	has "$(opreport --format=html)" '::lookup(…)"'
+}
+
 @test "a renamed thread goes by the name that it did its work under" {
 	cat >renamed.c <<-'END'
 		#include <sys/prctl.h>
