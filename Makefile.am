@@ -178,6 +178,7 @@ libpp_a_SOURCES = \
 	libpp/model/call_graph.c libpp/model/call_graph.h \
 	libpp/model/comparison.c libpp/model/comparison.h \
 	libpp/model/difference.c libpp/model/difference.h \
+	libpp/model/lasting.c libpp/model/lasting.h \
 	libpp/model/metrics.c libpp/model/metrics.h \
 	libpp/model/naming.h \
 	libpp/model/noise.c libpp/model/noise.h \

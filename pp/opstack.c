@@ -81,6 +81,7 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 					  ? common->threshold
 					  : DEFAULT_TREE_THRESHOLD;
 	program->tree.with_applications = format != FORMAT_TEXT || !program->tree.bottom_up;
+	common->symbols.naming.across_builds = program->compares;
 	common->symbols.naming.inlines = !typed->no_inline;
 	common->symbols.naming.lines = has_lines ? PP_ALL_LINES : PP_NO_LINES;
 	return true;

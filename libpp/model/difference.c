@@ -3,6 +3,8 @@
 #include <libiberty/hashtab.h>
 #include <math.h>
 
+#include "libpp/model/lasting.h"
+
 struct pairing {
 	struct pp_profile *profile;
 	bool across_paths;
@@ -34,22 +36,17 @@ static uint32_t image_for(struct pairing *pairing, const struct pp_image *image)
 	return (uint32_t)pairing->image_names.count - 1;
 }
 
-static const char *lasting_name(struct pairing *pairing, const struct pp_symbol_row *row)
+static const char *paired_name(struct pairing *pairing, const struct pp_symbol_row *row)
 {
 	if (!row->symbol.name || (pairing->across_paths && row->symbol.is_nameless))
 		return pairing->profile->images.items[row->image].path;
-	if (!pairing->across_paths)
-		return row->name;
-
-	OP_AUTO_FREE char *stem = pp_without_clone_suffix(row->name);
-
-	return op_pool_intern(&pairing->profile->pool, stem);
+	return pairing->across_paths ? pp_lasting_name(pairing->profile, row->name) : row->name;
 }
 
 /* Static functions of one name are summed: their addresses do not outlast a rebuild. */
 static struct pp_symbol_row *row_for(struct pairing *pairing, struct pp_symbol_row row)
 {
-	row.name = lasting_name(pairing, &row);
+	row.name = paired_name(pairing, &row);
 
 	uint32_t hash = op_hash_mix(htab_hash_string(row.name),
 				    (uint64_t)row.application << 32 | row.image),

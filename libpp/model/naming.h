@@ -11,7 +11,8 @@ struct pp_naming {
 	enum pp_demangling demangling;
 	enum pp_line_detail lines;
 	bool inlines;
-	bool wants_code; /* for a listing */
+	bool across_builds; /* stacks get the names by which two builds are paired */
+	bool wants_code;    /* for a listing */
 	const struct op_notifier *notifier;
 	const struct op_notifier *tracer; /* hears where each image was found; may be NULL */
 };

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <regex.h>
 
+#include "libpp/model/lasting.h"
+
 struct alias {
 	const char *mangled;
 	uint32_t image;
@@ -43,8 +45,11 @@ static const char *name_for(struct builder *builder, uint32_t image, const char 
 	struct pp_profile *profile = builder->stacks->profile;
 	const char *file = profile->images.items[image].short_name;
 
-	if (mangled)
-		return pp_shown_name(profile, builder->naming, mangled);
+	if (mangled) {
+		const char *name = pp_shown_name(profile, builder->naming, mangled);
+
+		return builder->naming->across_builds ? pp_lasting_name(profile, name) : name;
+	}
 
 	OP_AUTO_FREE char *unnamed = op_format(*file == '[' ? "%s" : "[%s]", file);
 
@@ -64,7 +69,8 @@ static uint32_t function_named(struct builder *builder, uint32_t image, const ch
 	}
 	id = add_function(builder,
 			  (struct pp_function){ name_for(builder, image, mangled), mangled, image,
-						mangled ? line : (struct pp_line){ 0 }, origin });
+						mangled ? line : (struct pp_line){ 0 },
+						builder->naming->across_builds ? 0 : origin });
 	op_index_add(&builder->alias_index, hash, (uint32_t)builder->aliases.count);
 	return vec_push(&builder->aliases, (struct alias){ mangled, image, id, origin })->function;
 }

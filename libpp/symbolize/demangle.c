@@ -74,36 +74,3 @@ char *pp_demangle(const char *name, enum pp_demangling style)
 		shorten(plain);
 	return concat(plain, name + length, NULL);
 }
-
-static bool is_clone_suffix(const char *text)
-{
-	static const char *const numbered[] = {
-		".constprop.", ".isra.", ".part.",   ".cold.",
-		".lto_priv.",  ".llvm.", ".__uniq.", ".specialized."
-	};
-	const char *rest = op_skip_prefix(text, ".cold");
-
-	if (rest && (!*rest || *rest == ']'))
-		return true;
-	for (size_t i = 0; i < ARRAY_SIZE(numbered); i++) {
-		rest = op_skip_prefix(text, numbered[i]);
-		if (rest && *rest >= '0' && *rest <= '9')
-			return true;
-	}
-	return false;
-}
-
-char *pp_without_clone_suffix(const char *name)
-{
-	static const char opening[] = " [clone ";
-	const char *end = strchrnul(name + (*name != 0), '.');
-
-	while (*end && !is_clone_suffix(end))
-		end = strchrnul(end + 1, '.');
-
-	char *stem = xstrndup(name, (size_t)(end - name));
-
-	if (op_has_suffix(stem, opening))
-		stem[strlen(stem) - strlen(opening)] = '\0';
-	return stem;
-}

@@ -11,7 +11,4 @@ enum pp_demangling {
 /* A name that is not mangled comes back as it is. The caller frees the result. */
 char *pp_demangle(const char *name, enum pp_demangling style);
 
-/* "f" of "f.isra.0", and "f()" of "f() [clone .cold]". The caller frees the result. */
-char *pp_without_clone_suffix(const char *name);
-
 #endif

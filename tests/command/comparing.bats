@@ -71,6 +71,24 @@ record_faults() {
 	lacks "$output" slower
 }
 
+@test "--compare pairs JavaScript whatever its line, directory and tier, in the table and the graph" {
+	record_faults 1000 last
+	objcopy --redefine-sym 'steady=JS:^get size /old dir/app.js:4:14' \
+		--redefine-sym 'changing=JS:* file:///old/app.js:9:1' --remove-section .note.gnu.build-id faults old
+	objcopy --redefine-sym 'steady=JS:*get size /new/app.js:15:2' --redefine-sym last=last.isra.0 \
+		--redefine-sym 'changing=JS:~ file:///new/app.js:20:1' --remove-section .note.gnu.build-id faults new
+	for build in old new; do
+		cp $build faults
+		operf --unwind=fp -e PAGE_FAULTS:1 ./faults 2>/dev/null
+	done
+	run -0 opreport --compare previous current --fail-above 50
+	matches "$output" $'noise   faults +JS:get size app.js\n'
+	matches "$output" $'noise   faults +JS: app.js\n'
+	graph=$(opstack --compare previous current)
+	matches "$graph" 'JS:get size app.js \([^)]*, [-+]0%\)'
+	matches "$graph" '>last \([^)]*, [-+]0%\)'
+}
+
 @test "--compare pairs anonymous and JIT code of other processes" {
 	[[ $(uname -m) == x86_64 ]] || skip 'needs x86-64'
 	cat >jit.c <<-'END'
