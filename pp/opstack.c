@@ -75,6 +75,9 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 	if (program->compares && format != FORMAT_SVG)
 		return op_fail(err, "two profiles are shown as --format=svg; for a table, use "
 				    "opreport --compare");
+	if (program->compares && !typed->format && !program->output_file && isatty(STDOUT_FILENO))
+		return op_fail(err, "two profiles are shown as a picture; give -o change.svg, or "
+				    "for a table use opreport --compare");
 	if (format == FORMAT_PPROF && !program->output_file && isatty(STDOUT_FILENO))
 		return op_fail(err, "--format=pprof is not text; give a file with -o");
 	program->tree.threshold = common->has_threshold || format != FORMAT_TEXT

@@ -58,6 +58,7 @@ record_faults() {
 	matches "$graph" 'changing \([^)]*, \+100%\)</title><rect [^>]*fill="#eba[01]a[01]"'
 	matches "$graph" 'steady \([^)]*, [-+]0%\)</title><rect [^>]*fill="#ebebeb"'
 	matches "$graph" 'added \([^)]*, new\)'
+	has "$(on_terminal opstack --compare previous current)" 'give -o change.svg'
 }
 
 @test "--compare pairs a function with its clones, and a program that was renamed" {
