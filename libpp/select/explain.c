@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <inttypes.h>
 
+#include "libdb/session/directory.h"
 #include "libdb/session/reader.h"
 #include "libop/base/clock.h"
 #include "libop/base/file.h"
@@ -119,6 +120,16 @@ static const char *missing_separation(const struct db_data *data, const struct p
 	return data->contexts.count && !cpus && spec->cpus.count ? "cpu" : NULL;
 }
 
+static const char *cure_for_no_match(const struct pp_spec *spec)
+{
+	vec_each(word, &spec->either) {
+		if (!strcmp(word->glob, DB_PREVIOUS) || !strcmp(word->glob, DB_CURRENT))
+			return "a bare word names an image, so write session:NAME";
+	}
+	return spec->cgroups.count ? "opreport --by cgroup lists its cgroups"
+				   : "a plain opreport lists its images";
+}
+
 void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, bool had_counts,
 			struct op_error *err)
 {
@@ -145,9 +156,7 @@ void pp_explain_nothing(const struct db_data *data, const struct pp_spec *spec, 
 	else
 		op_error_set(err,
 			     "no samples match the profile specification, of the session's %s; %s",
-			     recording,
-			     spec->cgroups.count ? "opreport --by cgroup lists its cgroups"
-						 : "a plain opreport lists its images");
+			     recording, cure_for_no_match(spec));
 }
 
 /* Over all runs, by their length. */

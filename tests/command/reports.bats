@@ -41,6 +41,7 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 		lacks "$report" ' two'
 	done
 	refuses 'no samples match' opreport three
+	refuses 'write session:NAME' opreport previous
 	refuses 'not separated by thread' opreport tid:1
 	refuses 'no such event' opreport event:PAGE_FAULTS
 	refuses 'choose from current' opreport session:other
