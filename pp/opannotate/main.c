@@ -197,14 +197,30 @@ static char *describe_mode(const struct opannotate *annotate)
 		      common->has_threshold ? limit : "Output all files\n", NULL);
 }
 
+/* Else a listing of the few lines that there are would pass for the whole profile. */
+static void warn_of_missing_lines(const pp_sources *sources, uint64_t total)
+{
+	uint64_t missing = total;
+
+	vec_each(source, sources)
+		missing -= source->counts[0];
+	if (missing > total / 2)
+		cli_say("warning: %.0f%% of the samples are in code without lines, such as JIT "
+			"code or "
+			"what was built without -g; opreport -l -g shows which",
+			pp_percent(missing, total));
+}
+
 static bool annotate_sources(struct opannotate *annotate, const struct pp_symbols *symbols,
 			     struct op_error *err)
 {
 	OP_CLEANUP(pp_sources_free) pp_sources sources = { 0 };
 
 	pp_sources_build(&sources, &annotate->common.profile, symbols, &annotate->search);
-	if (sources.count)
+	if (sources.count) {
+		warn_of_missing_lines(&sources, symbols->totals[0]);
 		return write_sources(annotate, &sources, err);
+	}
 	cli_say("warning: none of the sampled code has debug information; build it with -g, or "
 		"install its debug package");
 	return true;

@@ -23,6 +23,14 @@ instructions() {
 	lacks "$(opannotate -a -t 50)" '<light>:'
 }
 
+@test "when most samples have no lines, the listing says so" {
+	strip -g -o bare "$spin"
+	objcopy --remove-section .note.gnu.build-id bare
+	record sh -c "./bare 0.4; $spin 0.05"
+	has "$(opannotate -s 2>&1)" 'of the samples are in code without lines'
+	lacks "$(opannotate -s image:spin 2>&1)" 'without lines'
+}
+
 @test "--objdump-params runs objdump" {
 	record "$spin" 0.2
 	listing=$(opannotate -a -i heavy --objdump-params='--show-raw-insn,-w')
