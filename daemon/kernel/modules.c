@@ -173,7 +173,7 @@ static void add_bpf_function(void *context, const struct bpf_function *function)
 	vec_push(&modules->now, module);
 }
 
-void modules_refresh(struct modules *modules)
+static void refresh(struct modules *modules)
 {
 	OP_AUTO_FREE char *path = concat(modules->root, "/proc/modules", NULL);
 	OP_CLEANUP(op_bytes_free) op_bytes text = { 0 };
@@ -195,7 +195,7 @@ void modules_refresh(struct modules *modules)
 const struct module *modules_find(struct modules *modules, uint64_t address, uint64_t time)
 {
 	if (time > modules->now_time)
-		modules_refresh(modules);
+		refresh(modules);
 
 	const struct module *before = list_find(&modules->before, address);
 	const struct module *now = list_find(&modules->now, address);

@@ -26,9 +26,6 @@ struct modules {
 	uint64_t now_time;
 };
 
-/* Looks again at what is loaded. */
-void modules_refresh(struct modules *modules);
-
 /* Looks again if `time` is after the last look. NULL if there is no module there, or a doubt. */
 const struct module *modules_find(struct modules *modules, uint64_t address, uint64_t time);
 

@@ -79,8 +79,9 @@ static bool execute(struct machine *machine, const Dwarf_Op *op, const struct fr
 	return op->atom == DW_OP_drop || (machine->depth && combine(op->atom, top - 1, *top));
 }
 
-bool expression_evaluate(const Dwarf_Op *ops, size_t count, const struct frame *frame, uint64_t cfa,
-			 uint64_t *result)
+/* `cfa` is what DW_OP_call_frame_cfa pushes. False if it needs what we do not have. */
+static bool evaluate(const Dwarf_Op *ops, size_t count, const struct frame *frame, uint64_t cfa,
+		     uint64_t *result)
 {
 	struct machine machine = { .depth = 0 };
 
@@ -96,13 +97,11 @@ static bool recover(const Dwarf_Op *ops, size_t count, const struct frame *frame
 		    uint64_t *value)
 {
 	if (ops[0].atom == DW_OP_regx)
-		return expression_evaluate(
-			&(Dwarf_Op){ .atom = DW_OP_bregx, .number = ops[0].number }, 1, frame, cfa,
-			value);
+		return evaluate(&(Dwarf_Op){ .atom = DW_OP_bregx, .number = ops[0].number }, 1,
+				frame, cfa, value);
 	if (ops[count - 1].atom == DW_OP_stack_value)
-		return expression_evaluate(ops, count - 1, frame, cfa, value);
-	return expression_evaluate(ops, count, frame, cfa, value) &&
-	       frame_read(frame, *value, value);
+		return evaluate(ops, count - 1, frame, cfa, value);
+	return evaluate(ops, count, frame, cfa, value) && frame_read(frame, *value, value);
 }
 
 bool expression_step(const struct arch *arch, Dwarf_Frame *rules, struct frame *frame)
@@ -112,8 +111,7 @@ bool expression_step(const struct arch *arch, Dwarf_Frame *rules, struct frame *
 	size_t count;
 	uint64_t cfa, value;
 
-	if (dwarf_frame_cfa(rules, &ops, &count) ||
-	    !expression_evaluate(ops, count, frame, 0, &cfa))
+	if (dwarf_frame_cfa(rules, &ops, &count) || !evaluate(ops, count, frame, 0, &cfa))
 		return false;
 	frame_set(&caller, arch->sp, cfa);
 	for (unsigned int number = 0; number < arch->register_count; number++) {

@@ -64,7 +64,7 @@ uint64_t op_perf_max_rate(void)
 	return (uint64_t)OP_MAX(rate, 1);
 }
 
-int op_perf_paranoid_level(void)
+static int paranoid_level(void)
 {
 	return (int)op_read_number(SYSCTL_DIR "perf_event_paranoid", 2);
 }
@@ -80,7 +80,7 @@ static bool has_admin_capability(void)
 
 static void explain_refusal(int errnum, pid_t tid, struct op_error *err)
 {
-	int level = op_perf_paranoid_level();
+	int level = paranoid_level();
 	int needed = tid < 0 ? 0 : 2;
 	bool filtered = prctl(PR_GET_SECCOMP) > 0;
 	bool may_profile_self = !op_perf_probe(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false);
@@ -165,7 +165,7 @@ bool op_perf_narrow_modes(op_events *events, pid_t tid, const struct op_notifier
 				err,
 				"event %s: no permission to sample the kernel, since "
 				"kernel.perf_event_paranoid is %d; run as root, or set it to 1",
-				event->name, op_perf_paranoid_level());
+				event->name, paranoid_level());
 		narrowed |= event->kernel;
 		event->kernel = false;
 	}
@@ -173,7 +173,7 @@ bool op_perf_narrow_modes(op_events *events, pid_t tid, const struct op_notifier
 		op_notify(notifier,
 			  "measuring user mode only, since kernel.perf_event_paranoid is %d; "
 			  "root sees the kernel too",
-			  op_perf_paranoid_level());
+			  paranoid_level());
 	return true;
 }
 

@@ -27,8 +27,6 @@ bool op_perf_has_counters(void);
 /* Samples a second and CPU above which the kernel throttles. */
 uint64_t op_perf_max_rate(void);
 
-int op_perf_paranoid_level(void);
-
 /* Puts the failure to open an event on `tid` (-1: on whole CPUs) into words, with its cure. */
 void op_perf_explain(int errnum, const char *event_name, pid_t tid, struct op_error *err);
 

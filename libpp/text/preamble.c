@@ -76,7 +76,8 @@ static char *describe_spread(const struct pp_columns *columns)
 			 columns->list.count, word[0], word[2], word[1], word[1]);
 }
 
-char *pp_describe_time(const struct db_data *data)
+/* The interval of a timeline that the data really covers. */
+static char *describe_time(const struct db_data *data)
 {
 	struct db_run sum = pp_runs_sum(data);
 
@@ -103,7 +104,7 @@ void pp_write_preamble(const struct pp_output *out, const struct pp_profile *pro
 			vec_push(&lines, describe_column(column, columns->axis, out->is_terminal));
 	}
 	if (pp_runs_sum(&profile->selection.data).covered.until_ms)
-		vec_push(&lines, pp_describe_time(&profile->selection.data));
+		vec_push(&lines, describe_time(&profile->selection.data));
 	vec_each(line, &lines) {
 		OP_AUTO_FREE char *printable = op_printable(*line);
 

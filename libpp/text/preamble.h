@@ -12,7 +12,4 @@ void pp_write_preamble(const struct pp_output *out, const struct pp_profile *pro
 /* Such as "TIMER:1003009" or "cpu:3", for the caller to free. */
 char *pp_column_title(const struct pp_columns *columns, size_t position);
 
-/* The interval of a timeline that the data really covers, for the caller to free. */
-char *pp_describe_time(const struct db_data *data);
-
 #endif
