@@ -13,10 +13,10 @@ _oprofile_values() {
 	*:--source) [[ $1 == opannotate ]] || printf '%s\n' auto driver perf ptrace ;;
 	*:--unwind) printf '%s\n' auto fp cfi ;;
 	*:--separate) printf '%s\n' none lib kernel thread cpu cgroup all ;;
-	*:--merge) printf '%s\n' cpu tid tgid unitmask lib all ;;
+	*:--merge | opreport:-m | opannotate:-m) printf '%s\n' cpu tid tgid unitmask lib all ;;
 	*:--by) printf '%s\n' cpu thread process cgroup time ;;
-	*:--sort) printf '%s\n' sample image app-name symbol debug vma ;;
-	*:--demangle) printf '%s\n' none normal smart ;;
+	*:--sort | opreport:-s) printf '%s\n' sample image app-name symbol debug vma ;;
+	*:--demangle | opreport:-D | opannotate:-D | opstack:-D) printf '%s\n' none normal smart ;;
 	opreport:--format) printf '%s\n' text html json csv xml ;;
 	opstack:--format) printf '%s\n' text folded svg pprof callgrind ;;
 	esac
@@ -31,13 +31,22 @@ _oprofile_sessions() {
 	done
 }
 
-# Names are offered as they are, and never expanded.
+# Names are offered as they are, and never expanded. As in events, case does not matter, nor - against _.
 _oprofile_offer() {
-	local value quoted
+	local value quoted typed=${2//_/-} plain
 	while IFS= read -r value; do
 		printf -v quoted %q "$value"
-		[[ ${value,,} != "${2,,}"* ]] || COMPREPLY+=("$1$quoted")
+		plain=${value//_/-}
+		[[ ${plain,,} != "${typed,,}"* ]] || COMPREPLY+=("$1$quoted")
 	done
+}
+
+# A file comes first, since it names an image.
+_oprofile_tags() {
+	[[ $1 =~ ^op(report|annotate|stack|archive|gprof)$ && -n $2 && -z $(compgen -f -- "$2") ]] || return 0
+	_oprofile_offer '' "$2" < <(printf '%s:\n' archive cgroup count cpu event image image-exclude lib-image \
+		session session-exclude slice tgid tid time unit-mask)
+	compopt -o nospace 2>/dev/null || true
 }
 
 _oprofile() {
@@ -56,6 +65,7 @@ _oprofile() {
 		key=${word%%:*}: word=${word#*:}
 	fi
 	_oprofile_offer "${word%"${word##*,}"}" "${word##*,}" < <(_oprofile_values "$program" "$key")
+	[[ ${#COMPREPLY[@]} != 0 || $line != *" $word" ]] || _oprofile_tags "$program" "$word"
 }
 
 complete -o default -F _oprofile ocount opannotate oparchive opcontrol operf opgprof ophelp opimport \

@@ -51,6 +51,8 @@ completions() {
 	[[ $(completions 'opreport --comp') == --compare ]]
 	[[ $(completions 'operf -e TIMER,page') == TIMER,PAGE_FAULTS ]]
 	[[ $(completions 'opcontrol --event=TIM') == TIMER && $(completions 'opstack --format=p') == pprof ]]
+	[[ $(completions 'operf -e page-f') == PAGE_FAULTS && $(completions 'opreport -D s') == smart ]]
+	[[ $(completions 'opstack -b sess') == 'session: session-exclude:' && -z $(completions 'opstack --focus=sess') ]]
 	[[ $(completions 'opreport session:pre') == previous ]]
 	[[ $(completions 'opreport --compare previous ') == 'current previous' ]]
 	has "$(completions 'opstack --session-dir=other session:')" '\$\(touch'
