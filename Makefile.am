@@ -272,10 +272,14 @@ uninstall-local:
 if REPORTS
 install-exec-hook:
 	ln -sf opimport$(EXEEXT) "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
+endif
 
+# A directory stays if somebody has added to it.
 uninstall-hook:
+if REPORTS
 	rm -f "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
 endif
+	rmdir "$(DESTDIR)$(eventfilesdir)" "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)" 2>/dev/null || true
 
 libcommand_a_SOURCES = utils/command.c utils/command.h
 

@@ -17,7 +17,8 @@ copy_source() {
 	lacks "$(<source/Makefile)" $'\nam__append_1 = -Werror'
 	cp -a root uninstalled
 	make -C source uninstall DESTDIR="$PWD/uninstalled" >log
-	[[ -z $(find uninstalled ! -type d) ]]
+	[[ -z $(find uninstalled ! -type d -o -name oprofile-ng) ]]
+	(cd root/opt/p/share/doc/oprofile-ng && grep -ohP '\]\(\K(?!https?:)[^)#]+' ./*.md | xargs ls >/dev/null)
 	rm -r source
 	[[ -e root/opt/p/share/bash-completion/completions/operf && -e root/opt/p/share/oprofile-ng/events/arm.events ]]
 	PATH=$PWD/root/opt/p/bin:$PATH
