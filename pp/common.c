@@ -263,6 +263,16 @@ bool common_load_stacks(struct common *common, const op_strings *words, struct p
 	return true;
 }
 
+void common_check_ending(const char *path, const char *const *formats)
+{
+	const char *dot = path ? strrchr(path, '.') : NULL;
+
+	for (const char *const *format = formats + 1; dot && *format; format++) {
+		if (!strcmp(dot + 1, *format))
+			cli_say("warning: %s will hold text; add --format=%s", path, *format);
+	}
+}
+
 bool common_redirect(const char *path, struct op_error *err)
 {
 	return !path || freopen(path, "we", stdout) || op_fail_errno(err, "cannot write %s", path);

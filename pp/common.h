@@ -51,6 +51,10 @@ bool common_load(struct common *common, const op_strings *words, struct pp_profi
 bool common_load_stacks(struct common *common, const op_strings *words, struct pp_profile *profile,
 			struct pp_stacks *stacks, struct op_error *err);
 
+/* For when no format was chosen: warns if `path` ends like one of `formats`, whose first is text.
+ */
+void common_check_ending(const char *path, const char *const *formats);
+
 /* Sends standard output to `path`, unless that is NULL. */
 bool common_redirect(const char *path, struct op_error *err);
 

@@ -64,6 +64,8 @@ static bool settle_options(struct opstack *program, const struct typed *typed, s
 							      &program->tree.max_depth, err)))
 		return false;
 	program->format = (enum format)format;
+	if (format == FORMAT_TEXT && !typed->format)
+		common_check_ending(program->output_file, formats);
 
 	bool has_lines = format == FORMAT_PPROF || format == FORMAT_CALLGRIND;
 

@@ -102,6 +102,8 @@ static bool parse_values(struct opreport *report, const struct typed *typed, str
 				      formats, err);
 
 	report->format = (enum format)format;
+	if (format == FORMAT_TEXT && !typed->format)
+		common_check_ending(report->output_file, formats);
 	report->fail_above = -1;
 	if (format >= 0 && typed->xml && format != FORMAT_XML)
 		return op_fail(err, "--xml and --format=%s contradict each other; give one",

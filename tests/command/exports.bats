@@ -108,6 +108,13 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	has "$(opreport --format=html)" '::lookup(…)"'
 }
 
+@test "text that goes into a file named like another format gets a warning" {
+	record "$spin" 0.05
+	has "$(opreport -o report.html 2>&1)" 'add --format=html'
+	has "$(opstack -o flame.svg 2>&1)" 'add --format=svg'
+	lacks "$(opreport -o report.text 2>&1; opreport -X -o report.xml 2>&1)" 'add --format'
+}
+
 @test "a renamed thread goes by the name that it did its work under" {
 	cat >renamed.c <<-'END'
 		#include <sys/prctl.h>
