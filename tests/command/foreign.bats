@@ -54,6 +54,8 @@ build_mixed() {
 }
 
 @test "stripped ARM code has only the names that it exports" {
+	# BFD never frees the PLT that it reads to name ARM's stubs.
+	excuse_leaks_in bfd_get_full_section_contents
 	build_mixed -funwind-tables -Wl,--export-dynamic-symbol=heavy
 	report=$(opreport -l)
 	matches "$report" $'\n4294967595 [^\n]* heavy\n'

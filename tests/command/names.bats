@@ -132,7 +132,12 @@ write_inlined() {
 @test "there is one vDSO for each ABI, kept with the session" {
 	cat >clock.c <<-'END'
 		#include <time.h>
-		int main(void) { struct timespec t; for (int n = 0; n < 2000000; n++) clock_gettime(CLOCK_MONOTONIC_COARSE, &t); }
+		int main(void)
+		{
+			struct timespec t;
+			while (clock() < CLOCKS_PER_SEC / 3)
+				for (int n = 0; n < 100000; n++) clock_gettime(CLOCK_MONOTONIC_COARSE, &t);
+		}
 	END
 	gcc -O2 -o wide clock.c
 	i686-linux-gnu-gcc -O2 -static -o narrow clock.c

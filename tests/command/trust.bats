@@ -64,6 +64,8 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 
 @test "damaged, huge and shrinking binaries that still run are recorded and reported" {
 	needs_perf_events
+	# libelf never frees its copy of a note that is out of alignment.
+	excuse_leaks_in libelf.so
 	build_spin sound -Wl,--build-id=none
 	for seed in $(seq "$(rounds 12 300)"); do
 		python3 "$top/tests/helpers/damage_elf.py" sound program "$seed"

@@ -22,7 +22,9 @@ test_a_desktop() {
 	opcontrol --deinit
 	has "$(opreport)" $'Profiling through timer interrupt\n'
 	has_known_ratio ./test
-	matches "$(opannotate --source ./test | grep 'the hot line')" '^ +[0-9]+ [678][0-9]\.'
+	# Not by its share of the program, which includes whatever the kernel did for it.
+	source=$(opannotate --source ./test)
+	is_three_to_one "$(awk '/the hot line/ { print $1 }' <<<"$source")" "$(awk '/the cool line/ { print $1 }' <<<"$source")"
 	has "$(opreport -V stats 2>&1)" 'through driver'
 	(($(<$DIR/samples/current/stats/cpu0/sample_received) > 0))
 	[[ ! -d /sys/module/oprofile ]]

@@ -73,6 +73,12 @@ as_user() {
 	fi
 }
 
+# usage: excuse_leaks_in FUNCTION-OR-LIBRARY. For a leak that is a library's own.
+excuse_leaks_in() {
+	echo "leak:$1" >"$BATS_TEST_TMPDIR/leaks"
+	export LSAN_OPTIONS=print_suppressions=0:suppressions=$BATS_TEST_TMPDIR/leaks
+}
+
 # usage: rounds USUAL FULL
 rounds() {
 	if [[ -n ${OP_FULL-} && -z ${OP_SANITIZED-} ]]; then echo "$2"; else echo "$1"; fi
