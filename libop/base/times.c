@@ -87,9 +87,12 @@ static const char *skip_fraction(const char *text)
 
 static const char *take_clock(const char *text, struct instant *instant)
 {
-	const char *rest = strptime(text, "%H:%M", &instant->local);
+	const char *end_of_day = op_skip_prefix(text, "24:00");
+	const char *rest = end_of_day ?: strptime(text, "%H:%M", &instant->local);
 	bool has_seconds = rest && *rest == ':';
 
+	if (end_of_day)
+		instant->local.tm_hour = 24;
 	instant->length_ms = has_seconds ? SECOND : MINUTE;
 	return has_seconds ? skip_fraction(strptime(rest, ":%S", &instant->local)) : rest;
 }

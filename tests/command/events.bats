@@ -58,6 +58,7 @@ for event in json.load(sys.stdin)["events"]: print(event["name"])') == "$names" 
 	matches "$(grep ' heavy$' <<<"$report")" ' 0\.00 +spin +heavy'
 	between 99000 $((13 * $(opreport -l event:faults | samples_of faults))) 101000
 	has "$(ocount --preset=faults "$situations" faults 50000)" 'Reading: likely slowed by page faults'
+	has "$(ocount --preset=faults -e page-faults:0:0:1 true)" 'No metrics: give their events the same modes'
 }
 
 @test "ratios, readings and blanks of a made session, scaled for the time without a counter" {

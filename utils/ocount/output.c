@@ -106,7 +106,10 @@ static void put_metrics(FILE *file, const struct ocount_options *options, const 
 	op_metrics_choose(&metrics, &options->machine.table, &options->events);
 	vec_each(row, rows)
 		measures[row->event].samples += was_counted(row) ? row->count : NAN;
-	fputs(metrics.list.count && !options->is_brief ? "Metrics:\n" : "", file);
+	if (metrics.list.count && !options->is_brief)
+		fputs("Metrics:\n", file);
+	else if (options->has_preset && !options->is_brief)
+		fputs("No metrics: give their events the same modes, and no unit mask.\n", file);
 	vec_each(metric, &metrics.list) {
 		double value = op_metric_value(metric, measures);
 
