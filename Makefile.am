@@ -250,7 +250,8 @@ opimport_SOURCES = pp/opimport.c
 opimport_LDADD = $(REPORTING_LIBS)
 
 opreport_SOURCES = pp/opreport/live.c pp/opreport/live.h pp/opreport/main.c \
-	 pp/opreport/options.c pp/opreport/options.h
+	 pp/opreport/options.c pp/opreport/options.h pp/opreport/request.h \
+	 pp/opreport/combination.c pp/opreport/combination.h
 opreport_LDADD = $(REPORTING_LIBS)
 
 opstack_SOURCES = pp/opstack.c

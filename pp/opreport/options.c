@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pp/operands.h"
+#include "pp/opreport/combination.h"
 
 /* For the views in which small rows say nothing. */
 #define DEFAULT_THRESHOLD 1
@@ -115,123 +116,6 @@ static bool parse_values(struct opreport *report, const struct typed *typed, str
 							   INFINITY, &report->fail_above, err));
 }
 
-/* What was asked for, as bits, to check against one another. */
-enum {
-	DETAILS = 1 << 0,
-	CALLGRAPH = 1 << 1,
-	LINES = 1 << 2,
-	ADDRESSES = 1 << 3,
-	ACCUMULATED = 1 << 4,
-	GLOBAL_PERCENT = 1 << 5,
-	SYMBOL_LISTS = 1 << 6,
-	ORDER = 1 << 7,
-	BY = 1 << 8,
-	BRACES = 1 << 9,
-	COMPARE = 1 << 10,
-	XML = 1 << 11,
-	HTML = 1 << 12,
-	RECORDS = 1 << 13,
-	THRESHOLD = 1 << 14,
-	LONG_NAMES = 1 << 15,
-	NO_HEADER = 1 << 16,
-	METRICS = 1 << 17,
-	BY_TIME = 1 << 18,
-	LIVE = 1 << 19,
-};
-
-static const struct {
-	const char *name;
-	unsigned int excludes;
-} features[] = {
-	{ "--details", CALLGRAPH },
-	{ "--callgraph" },
-	{ "--debug-info" },
-	{ "--show-address" },
-	{ "--accumulated" },
-	{ "--global-percent" },
-	{ "a list of symbols" },
-	{ "sorting" },
-	{ "--by", DETAILS | CALLGRAPH | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT | ORDER },
-	{ "{ OLD } { NEW }", DETAILS | CALLGRAPH | BY },
-	{ "--compare",
-	  DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT | ORDER | BY },
-	{ "--xml", ACCUMULATED | GLOBAL_PERCENT | BY | BRACES | COMPARE },
-	{ "--format=html", DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT |
-				   SYMBOL_LISTS | ORDER | BY | BRACES | COMPARE | THRESHOLD |
-				   LONG_NAMES | NO_HEADER },
-	{ "JSON or CSV", ACCUMULATED | GLOBAL_PERCENT | NO_HEADER },
-	{ "--threshold" },
-	{ "--long-filenames" },
-	{ "--no-header" },
-	{ "--metrics", DETAILS | CALLGRAPH | LINES | ADDRESSES | ACCUMULATED | GLOBAL_PERCENT |
-			       ORDER | BY | BRACES | COMPARE | XML | HTML },
-	{ "--by time", LINES | SYMBOL_LISTS },
-	{ "--live", DETAILS | CALLGRAPH | BY | BRACES | COMPARE | XML | HTML | RECORDS | METRICS },
-};
-
-static unsigned int list_features(const struct opreport *report)
-{
-	const struct pp_symbol_options *symbols = &report->common.symbols;
-	const bool asked[ARRAY_SIZE(features)] = {
-		symbols->details,
-		report->callgraph,
-		report->style.lines,
-		report->style.addresses,
-		report->style.accumulated,
-		report->style.global_percent,
-		symbols->included.count || symbols->excluded.count,
-		report->order.named || report->order.reverse,
-		report->by_rows,
-		report->is_difference,
-		report->compares,
-		report->format == FORMAT_XML,
-		report->format == FORMAT_HTML,
-		report->format == FORMAT_JSON || report->format == FORMAT_CSV,
-		report->common.has_threshold,
-		report->style.long_names,
-		report->style.no_header,
-		report->metrics,
-		report->by_time,
-		report->is_live,
-	};
-	unsigned int bits = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(asked); i++)
-		bits |= (unsigned int)asked[i] << i;
-	return bits;
-}
-
-static const char *name_of(unsigned int bits)
-{
-	return features[ffs((int)bits) - 1].name;
-}
-
-static bool check_combination(struct opreport *report, struct op_error *err)
-{
-	unsigned int asked = list_features(report);
-	unsigned int for_symbols =
-		asked & (LINES | ADDRESSES | ACCUMULATED | SYMBOL_LISTS | BRACES);
-
-	for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
-		if (asked >> i & 1 && asked & features[i].excludes)
-			return op_fail(err, "%s does not go with %s; leave one out",
-				       features[i].name, name_of(asked & features[i].excludes));
-	}
-	report->by_symbol |=
-		(asked & (DETAILS | CALLGRAPH | COMPARE | XML | HTML | METRICS | LIVE)) != 0;
-	if (!report->by_symbol && (for_symbols || report->order.named & 1U << PP_SORT_VMA))
-		return op_fail(err, "%s applies to symbols; add --symbols (-l)",
-			       for_symbols ? name_of(for_symbols) : "--sort vma");
-	if (report->by_symbol && asked & GLOBAL_PERCENT && !(asked & (DETAILS | CALLGRAPH)))
-		return op_fail(err, "--global-percent applies to nested rows; add --details (-d) "
-				    "or --callgraph (-c)");
-	if (report->fail_above >= 0 && !report->compares)
-		return op_fail(err, "--fail-above needs --compare OLD NEW");
-	if (asked & XML && asked & ORDER)
-		cli_say("warning: XML has an order of its own, so the sorting is ignored");
-	return true;
-}
-
 static void settle(struct opreport *report)
 {
 	struct common *common = &report->common;
@@ -269,7 +153,7 @@ bool opreport_parse(struct opreport *report, int argc, char **argv, struct op_er
 		return true;
 	report->is_difference =
 		!report->compares && operands_have_braces(&report->common.cli.operands);
-	if (!parse_values(report, &typed, err) || !check_combination(report, err))
+	if (!parse_values(report, &typed, err) || !opreport_check_combination(report, err))
 		return false;
 	settle(report);
 	return true;
