@@ -17,9 +17,7 @@ add_cross_options() {
 }
 
 configure_and_make() {
-	{ [[ -x $top/configure ]] || "$top/autogen.sh"; } &&
-		{ [[ -f Makefile ]] || "$top/configure" "${options[@]}"; } &&
-		make -j"$(nproc)" "$@"
+	{ [[ -f Makefile ]] || "$top/configure" "${options[@]}"; } && make -j"$(nproc)" "$@"
 }
 
 # usage: enter_build NAME
@@ -27,8 +25,14 @@ configure_and_make() {
 enter_build() {
 	local dir=$top/build/$1
 	mkdir -p "$top/build"
-	# Two callers at once would write the same objects.
-	exec 9>"$top/build/lock"
+	# Two callers at once would write the same files.
+	exec 9>"$top/build/autogen.lock"
+	flock 9
+	[[ -x $top/configure ]] || "$top/autogen.sh" &>"$top/build/autogen.log" || {
+		cat "$top/build/autogen.log" >&2
+		exit 1
+	}
+	exec 9>"$dir.lock"
 	flock 9
 	[[ ! -f $dir/options || $(<"$dir/options") == "${options[*]@Q}" ]] || rm -rf "$dir"
 	mkdir -p "$dir"
