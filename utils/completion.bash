@@ -49,6 +49,12 @@ _oprofile_tags() {
 	compopt -o nospace 2>/dev/null || true
 }
 
+# What operf and ocount run. A path is left to the shell.
+_oprofile_commands() {
+	[[ $1 =~ ^(operf|ocount)$ && $2 =~ ^[^/.][^/]*$ ]] || return 0
+	_oprofile_offer '' "$2" < <(compgen -c -- "$2")
+}
+
 _oprofile() {
 	local program=${1##*/} line=${COMP_LINE:0:COMP_POINT} word earlier key
 	word=${line##* }
@@ -66,6 +72,7 @@ _oprofile() {
 	fi
 	_oprofile_offer "${word%"${word##*,}"}" "${word##*,}" < <(_oprofile_values "$program" "$key")
 	[[ ${#COMPREPLY[@]} != 0 || $line != *" $word" ]] || _oprofile_tags "$program" "$word"
+	[[ ${#COMPREPLY[@]} != 0 || ! ${earlier[*]:1} =~ ^(-g|--callgraph)?$ ]] || _oprofile_commands "$program" "$word"
 }
 
 complete -o default -F _oprofile ocount opannotate oparchive opcontrol operf opgprof ophelp opimport \

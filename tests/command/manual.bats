@@ -49,6 +49,7 @@ completions() {
 	source "$top/utils/completion.bash"
 	mkdir -p oprofile_data/samples/{current,previous} "other/samples/\$(touch ran)"
 	[[ $(completions 'opreport --comp') == --compare ]]
+	has "$(completions 'operf -g sha256s')" sha256sum
 	[[ $(completions 'operf -e TIMER,page') == TIMER,PAGE_FAULTS ]]
 	[[ $(completions 'opcontrol --event=TIM') == TIMER && $(completions 'opstack --format=p') == pprof ]]
 	[[ $(completions 'operf -e page-f') == PAGE_FAULTS && $(completions 'opreport -D s') == smart ]]
