@@ -100,6 +100,9 @@ static struct pp_span expand(struct builder *builder, uint32_t image, const stru
 	const struct pp_symbol *symbol = &resolved->symbols.items[place->symbol];
 	const pp_inlines *inlines = pp_resolved_inlines(resolved, place);
 	struct pp_span span = { (uint32_t)stacks->expansions.count, (uint32_t)inlines->count + 1 };
+	/* An offset says nothing of another build. */
+	const char *name =
+		symbol->is_nameless && builder->naming->across_builds ? NULL : symbol->name;
 
 	for (size_t level = 0; level < span.count; level++) {
 		struct pp_line line =
@@ -107,7 +110,7 @@ static struct pp_span expand(struct builder *builder, uint32_t image, const stru
 		uint32_t function =
 			level ? function_named(builder, image, inlines->items[level - 1].name,
 					       inlines->items[level - 1].origin, line)
-			      : function_named(builder, image, symbol->name,
+			      : function_named(builder, image, name,
 					       symbol->is_local ? symbol->vma : 0,
 					       symbol->line.file ? symbol->line : line);
 

@@ -51,8 +51,11 @@ static void write_name(const struct pp_output *out, const struct pp_tree *tree,
 	if (node->is_inlined)
 		fputs(" (inlined)", file);
 	if (function->mangled && !function->is_nameless &&
-	    (!above || above->image != function->image))
-		fprintf(file, "  [%s]", pp_function_image(tree->stacks, function));
+	    (!above || above->image != function->image)) {
+		const char *image = pp_function_image(tree->stacks, function);
+
+		fprintf(file, *image == '[' ? "  %s" : "  [%s]", image);
+	}
 	fputc('\n', file);
 }
 

@@ -119,3 +119,15 @@ record_faults() {
 	done
 	has "$report" compiled
 }
+
+@test "stripped code is one function in the table and the graph, wherever it has moved" {
+	record_faults 1000 last
+	for alignment in 64 512; do
+		gcc -s -O1 -falign-functions=$alignment -o faults faults.c -DCOUNT=1000 -DLAST=last
+		operf --unwind=fp -e PAGE_FAULTS:1 ./faults 2>/dev/null
+	done
+	matches "$(opreport --compare previous current)" $'noise   faults +/[^\n]*/faults\n'
+	graph=$(opstack --compare previous current)
+	lacks "$graph" 'faults+0x'
+	matches "$graph" '>\[faults\] \([^)]*, [-+]0%\)'
+}

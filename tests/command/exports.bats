@@ -94,7 +94,12 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	objcopy --redefine-sym "heavy=start_$(printf 'x%.0s' {1..300})_end" "$spin" spin
 	record ./spin 0.1
 	matches "$(on_terminal opreport -l -t 50)" ' start_x{20,70}…x{10,40}_end$'
-	matches "$(on_terminal opreport --compare current current -t 50)" $' start_x{10}…x{3}_end\n'
+	matches "$(on_terminal opreport --compare current current -t 50)" $' spin +start_x{10,40}…x{5,20}_end\n'
+	for columns in 100 80 60; do
+		rows=$(on_terminal opreport --compare current current -t 50 | grep -E ' (noise|verdict) ')
+		matches "$rows" ' noise +(spin +)?start_x+…x+_end'
+		(($(LC_ALL=C.UTF-8 wc -L <<<"$rows") <= columns))
+	done
 }
 
 @test "where a C++ name does not fit, it loses its arguments and keeps its function" {

@@ -89,5 +89,5 @@ free_port() {
 }
 
 on_terminal() {
-	NO_COLOR=1 script -qec "stty cols 120; $*" /dev/null | tr -d '\r'
+	NO_COLOR=1 script -qec "stty cols ${columns:-120}; $*" /dev/null | tr -d '\r'
 }

@@ -19,6 +19,8 @@ share_of() {
 	rm "$(record -g node --perf-basic-prof --no-turbo-inlining --interpreted-frames-native-stack app.js)"
 	between 50 "$(share_of 'crunch .*app.js:1')" 100
 	matches "$(opstack --format=folded)" 'driver [^;]*app.js:2[^;]*;[^;]*crunch '
+	matches "$(opstack)" '[^[]\[jit\]'
+	lacks "$(opstack)" '[['
 }
 
 @test "a JVM's methods are named from the map that it writes at its end" {
