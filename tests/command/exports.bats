@@ -28,6 +28,23 @@ source "$BATS_TEST_DIRNAME/../helpers/common.bash"
 	END
 }
 
+@test "JSON has the images, the addresses and the calls too" {
+	record -g "$spin" 0.1
+	opreport --format=json -o images.json
+	opreport --format=json -d -o addresses.json
+	opreport --format=json -c -o calls.json
+	python3 - "$(opreport | total_samples)" "$(opreport -l | samples_of heavy)" <<-'END'
+		import json, sys
+		total, heavy = map(int, sys.argv[1:])
+		def samples(name, **wanted):
+		    rows = json.load(open(name + ".json"))["rows"]
+		    return sum(row["samples"] for row in rows if wanted.items() <= row.items())
+		assert samples("images", kind="image") == total
+		assert samples("addresses", kind="address", symbol="heavy") == heavy > 0
+		assert heavy <= samples("calls", kind="caller", of="heavy") <= total
+	END
+}
+
 @test "an archive reports the same without the binaries or the sources, and two are summed" {
 	mkdir work
 	cp "$programs"/{spin.c,burn.[ch]} work
