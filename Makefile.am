@@ -1,5 +1,5 @@
-AM_CPPFLAGS = -include config.h -I$(top_srcdir)
-AM_CFLAGS = -Wa,-I.,-I$(top_srcdir) -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
+AM_CPPFLAGS = -include config.h -I$(top_srcdir) -Wa,-I.,-I$(top_srcdir)
+AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wno-missing-field-initializers
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
@@ -9,6 +9,9 @@ AM_CFLAGS += -Werror -Wshadow -Wconversion -Wformat=2 -Wmissing-prototypes -Wstr
 endif
 if SANITIZERS
 AM_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+if COVERAGE
+AM_CFLAGS += --coverage -fprofile-update=atomic
 endif
 
 # Each library comes with those below it.
@@ -273,12 +276,15 @@ uninstall-local:
 if REPORTS
 install-exec-hook:
 	ln -sf opimport$(EXEEXT) "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
+
+install-data-hook:
+	ln -sf opimport.1 "$(DESTDIR)$(mandir)/man1/op_import.1"
 endif
 
 # A directory stays if somebody has added to it.
 uninstall-hook:
 if REPORTS
-	rm -f "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
+	rm -f "$(DESTDIR)$(bindir)/op_import$(EXEEXT)" "$(DESTDIR)$(mandir)/man1/op_import.1"
 endif
 	rmdir "$(DESTDIR)$(eventfilesdir)" "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)" 2>/dev/null || true
 

@@ -45,8 +45,11 @@ AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [for developers: stricter warnings, as errors])])
 AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers], [for developers: build with ASan and UBSan])])
+AC_ARG_ENABLE([coverage],
+  [AS_HELP_STRING([--enable-coverage], [for developers: count the lines that run, for gcov])])
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
+AM_CONDITIONAL([COVERAGE], [test "$enable_coverage" = yes])
 
 AC_ARG_ENABLE([reports],
   [AS_HELP_STRING([--disable-reports], [build only what a target needs to record, without BFD])],
