@@ -276,8 +276,7 @@ uninstall-local:
 if REPORTS
 install-exec-hook:
 	ln -sf opimport$(EXEEXT) "$(DESTDIR)$(bindir)/op_import$(EXEEXT)"
-
-install-data-hook:
+	$(MKDIR_P) "$(DESTDIR)$(mandir)/man1"
 	ln -sf opimport.1 "$(DESTDIR)$(mandir)/man1/op_import.1"
 endif
 
