@@ -133,9 +133,12 @@ test_a_full_disk_costs_no_sample_once_there_is_room() {
 	"$spin" 0.5
 	has "$(opcontrol --dump 2>&1)" 'No space left'
 	has_known_ratio --session-dir=disk
+	stored=$(total --session-dir=disk spin)
 	rm disk/filler
-	opcontrol --stop
-	between 750 "$(total --session-dir=disk spin)" 1600
+	opcontrol --shutdown
+	# By the daemon's own count, since a busy host costs the guest timer ticks.
+	has "$(<disk/samples/oprofiled.log)" "Nr. samples: $(total --session-dir=disk)"$'\n'
+	between $((stored * 4 / 3)) "$(total --session-dir=disk spin)" 1600
 }
 
 test_a_cpu_that_comes_online_is_sampled_and_its_programs_are_named() {

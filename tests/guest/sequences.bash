@@ -141,7 +141,9 @@ test_a_refused_size_does_not_stay_and_a_user_falls_back_to_perf_events() {
 
 test_stacks_join_their_kernel_and_user_halves_through_both_sources() {
 	for source in driver perf; do
-		opcontrol --start --source=$source --callgraph=200 --event=TIMER:2000003
+		# Emulated, the daemon may be busy for longer than one of the program's phases lasts.
+		opcontrol --start --source=$source --callgraph=200 --event=TIMER:2000003 \
+			--buffer-size=8000000 --buffer-watershed=7500000
 		"$tools/tests/tools/chains" all 0.25
 		opcontrol --shutdown
 		has_known_chains "$(opstack --format=folded chains)"
