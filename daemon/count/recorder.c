@@ -90,6 +90,10 @@ static bool append(struct recorder *recorder, struct db_data *data, struct op_er
 		return true;
 	if (recorder->writer && err->errnum != ESTALE)
 		return false;
+	if (recorder->writer)
+		op_notify(recorder->notifier,
+			  "warning: the session was deleted during the recording, with the samples "
+			  "that it held; starting it anew");
 	db_writer_close(recorder->writer);
 	recorder->writer = db_writer_open(recorder->dir, DB_CURRENT, recorder->options, err);
 	return recorder->writer && db_writer_append(recorder->writer, data, err);

@@ -81,6 +81,7 @@ refuses_each() {
 		a frequency sets the count | operf -e PAGE_FAULTS:1 -F 100 true
 		the list is empty | ocount --process-list=,
 		cannot write | ocount -e PAGE_FAULTS --output-file /dev/null/out true
+		cannot write | ocount -e PAGE_FAULTS --output-file /dev/full true
 	END
 	[[ $(opreport -l) == "$before" ]]
 }
@@ -98,6 +99,8 @@ refuses_each() {
 		is no option | oprofiled ./program
 		not supported | oprofiled --xen-image=xen
 		is no option | opcontrol ./program
+		--timer is the only event | opcontrol --timer --event=TIMER
+		--verbose is for the daemon | opcontrol --status --verbose
 	END
 }
 
@@ -118,4 +121,35 @@ refuses_each() {
 	iconv -t UTF-16 <<<'event MINE type=raw config=1' >events/my.events
 	refuses 'save it as UTF-8' ophelp
 	OPROFILE_EVENTS_DIR=missing refuses OPROFILE_EVENTS_DIR=missing ophelp
+}
+
+@test "opannotate does not write over the source" {
+	cp "$programs"/{spin.c,burn.[ch]} .
+	gcc -O2 -g -pthread -o spin "$PWD"/*.c
+	record ./spin 0.05
+	mkdir -p "out$PWD"
+	ln -s "$PWD/burn.c" "out$PWD/burn.c"
+	refuses 'is the source itself' opannotate --source --output-dir out ./spin
+	cmp burn.c "$programs/burn.c"
+}
+
+@test "operf says so when its session is deleted under it, and starts it anew" {
+	record sh -c "rm -r oprofile_data/samples/current; $spin 0.3"
+	has "$(<record.log)" 'the session was deleted during the recording'
+	has_known_ratio
+}
+
+@test "settings that make no sense are named, and a file of them is left as it is" {
+	needs_root
+	mkdir settings
+	echo 'separate threads' >settings/daemonrc
+	refuses 'is not KEY=value' opcontrol --separate=thread
+	[[ $(<settings/daemonrc) == 'separate threads' ]]
+	rm settings/daemonrc
+	refuses_each <<-END
+		contradict each other | opcontrol --vmlinux=$spin --no-vmlinux
+		ptrace cannot sample the whole machine | opcontrol --source=ptrace
+		there is no such group | opcontrol --group=nobody-has-this
+		cannot | env OPROFILE_SETTINGS_DIR=/dev/null/settings opcontrol --separate=thread
+	END
 }
