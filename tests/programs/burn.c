@@ -30,10 +30,13 @@ static double cpu_seconds(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Short rounds, so that a busy host slows both alike; of uneven length, so that no period fits. */
+/*
+ * Short rounds, so that a busy host slows both alike. Their lengths vary, within a run and between
+ * runs, so that no sampling period fits them, not even over many short processes.
+ */
 void burn(double seconds)
 {
-	uint32_t random = 1;
+	uint32_t random = (uint32_t)(uint64_t)(cpu_seconds() * 1e9);
 
 	for (double end = cpu_seconds() + seconds; cpu_seconds() < end;) {
 		random = random * 1664525 + 1013904223;
