@@ -22,8 +22,7 @@ test_the_classic_sequence_gives_the_known_ratio_and_kernel_names() {
 }
 
 test_kernel_names_need_nothing_from_the_boot_that_recorded_them() {
-	operf --system-wide &
-	eventually test -e oprofile_data/samples/current/manifest
+	start_recording operf --system-wide
 	dd if=/dev/urandom of=/dev/null bs=1M count=30
 	kill -INT $!
 	wait $!

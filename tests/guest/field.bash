@@ -39,8 +39,7 @@ test_cgroups_confine_separate_and_select() {
 	has_known_ratio cgroup:pod
 	refuses 'there is none' operf --cgroup /missing
 
-	operf --cgroup $cgroups/pod/db &
-	eventually test -e oprofile_data/samples/current/manifest
+	start_recording operf --cgroup $cgroups/pod/db
 	in_cgroup pod/web ./web 0.2
 	in_cgroup pod/db ./db 0.2
 	kill -INT $!

@@ -11,6 +11,12 @@ as_user() {
 	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
 }
 
+# usage: start_recording COMMAND... Runs it in the background, and returns once it samples.
+start_recording() {
+	"$@" 2>record.log &
+	eventually grep -q 'Profiler started' record.log || fail "$(<record.log)"
+}
+
 clean_up() {
 	opcontrol --deinit
 	rm -rf /root/.oprofile /var/lib/oprofile

@@ -114,8 +114,7 @@ test_a_script_can_switch_and_dump_through_the_files() {
 
 test_both_sources_give_the_same_profile_of_one_run() {
 	opcontrol --start --source=driver --separate=kernel --event=TIMER:1000003
-	operf --system-wide -e TIMER:1100009 &
-	eventually test -e oprofile_data/samples/current/manifest
+	start_recording operf --system-wide -e TIMER:1100009
 	"$spin" 1
 	kill -INT $!
 	wait $!
@@ -134,9 +133,8 @@ test_a_refused_size_does_not_stay_and_a_user_falls_back_to_perf_events() {
 	[[ $(cat /dev/oprofile/buffer_{size,watershed} | xargs) == '200000 1000' ]]
 	opcontrol --shutdown
 	echo 0 >/proc/sys/kernel/perf_event_paranoid
-	as_user operf --source=auto --system-wide 2>errors &
-	eventually grep -q 'Profiler started' errors
-	has "$(<errors)" 'no permission to use the driver at /dev/oprofile; using perf_events'
+	start_recording as_user operf --source=auto --system-wide
+	has "$(<record.log)" 'no permission to use the driver at /dev/oprofile; using perf_events'
 }
 
 test_stacks_join_their_kernel_and_user_halves_through_both_sources() {

@@ -30,8 +30,8 @@ test_the_units_command_works_with_the_units_capabilities_and_outlives_an_upgrade
 	read -ra options <<<"$(sed -nE 's/^Environment="OPERF_OPTIONS=(.*)"/\1/p' "$unit")"
 	install "$spin" /usr/bin/packaged
 	touch -d 2020-01-01 /usr/bin/packaged
-	setpriv --no-new-privs --bounding-set "-all,${capabilities,,}" operf --system-wide --append "${options[@]}" &
-	eventually test -e oprofile_data/samples/current/manifest
+	start_recording setpriv --no-new-privs --bounding-set "-all,${capabilities,,}" \
+		operf --system-wide --append "${options[@]}"
 	as_user packaged 3
 	kill -TERM $!
 	wait $!
