@@ -10,7 +10,9 @@ declare -A arch_meta_packages=(
 
 case $arch in
 amd64)
-	arch_qemu=(qemu-system-x86_64 -M pc -cpu qemu64)
+	# QEMU 7.2's cmpxchg16b can leave an earlier operand in the flags register, if an interrupt
+	# came just before it. The kernel's allocator then traps or hangs; it can do without.
+	arch_qemu=(qemu-system-x86_64 -M pc -cpu 'qemu64,-cx16')
 	# With a thread for each CPU, QEMU 7.2 can run stale code after the kernel has patched
 	# itself, and the guest dies of an int3 or hangs.
 	arch_tcg_threads=single
