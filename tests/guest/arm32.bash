@@ -3,7 +3,7 @@
 
 # usage: counts_cycles SOURCE
 counts_cycles() {
-	insmod "$VM_MODULES/helloworld.ko" init_ms=0
+	insmod "$VM_MODULES/helloworld.ko"
 	opcontrol --start --source="$1" --event=CPU_CYCLES:4000037
 	"$spin" 3
 	echo 3000 >/sys/module/helloworld/parameters/burn

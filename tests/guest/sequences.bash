@@ -49,6 +49,20 @@ test_a_board_per_thread() {
 	has_known_ratio --session-dir $DIR "tgid:$!"
 }
 
+helloworld_has_samples() {
+	opcontrol --dump && [[ -d "$DIR/samples/current/{kern}/helloworld" ]]
+}
+
+# Init code is named only if it is still there once kallsyms has been read, which takes seconds here.
+load_helloworld() {
+	local status=0
+	insmod "$VM_MODULES/helloworld.ko" linger=1 &
+	eventually helloworld_has_samples || status=$?
+	echo 0 >/sys/module/helloworld/parameters/linger
+	wait $!
+	return $status
+}
+
 # usage: profile_helloworld VMLINUX
 profile_helloworld() {
 	local stext etext
@@ -61,7 +75,7 @@ profile_helloworld() {
 	opcontrol --setup
 	opcontrol --vmlinux="$1" --callgraph=16 --kernel-range="0x$stext,0x$etext" --event=CPU_CYCLES:10000::1:0
 	opcontrol --start 2>notices
-	insmod "$VM_MODULES/helloworld.ko" init_ms=1500
+	load_helloworld
 	echo 1000 >/sys/module/helloworld/parameters/burn
 	opcontrol --stop
 	rmmod helloworld
@@ -76,8 +90,7 @@ test_a_driver_that_is_loaded_later() {
 	[[ -d "$DIR/samples/current/{kern}/helloworld" ]]
 	report=$(<report.txt)
 	is_three_to_one "$(awk '$NF == "heavy" { print $2 }' report.txt)" "$(awk '$NF == "light" { print $2 }' report.txt)"
-	# Init code is named only if it is still there once kallsyms has been read.
-	matches "$report" ' (hello_init|init_module|/helloworld)'
+	matches "$report" ' (hello_init|init_module)'
 	for name in heavy:hot light:cool; do
 		line=$(grep -n "the ${name#*:} line" "$top/tests/modules/helloworld.c")
 		has "$(sed -n "/ ${name%:*}$/,/^[^ ]/p" report.txt)" "helloworld.c:${line%%:*}"

@@ -6,8 +6,9 @@
 
 #define STEP(x) asm volatile("" : "=r"(x) : "0"((x) * (x) + 12345))
 
-static int init_ms;
-module_param(init_ms, int, 0);
+/* Init goes on for as long as this is set. */
+static bool linger;
+module_param(linger, bool, 0600);
 
 /* clang-format off */
 static noinline __aligned(64) __attribute__((noipa)) u32 heavy(u32 x, long steps)
@@ -45,11 +46,10 @@ module_param_call(burn, hello_burn, NULL, NULL, 0200);
 
 static int __init hello_init(void)
 {
-	ktime_t end = ktime_add_ms(ktime_get(), init_ms);
 	u32 x = 1;
 	int i;
 
-	while (ktime_before(ktime_get(), end)) {
+	while (READ_ONCE(linger)) {
 		for (i = 0; i < 100000; i++)
 			STEP(x);
 		cond_resched();
