@@ -38,11 +38,15 @@ total() {
 
 @test "clock times and dates select, and the header says what was really covered" {
 	use_phases
-	read -r _ from until samples < <(opstack --list-slices | sed -n 4p)
-	start=$(TZ=Asia/Tokyo date -d "@$(((from + 500) / 1000))" '+%F %T')
-	end=$(TZ=Asia/Tokyo date -d "@$(((until + 500) / 1000))" +%T)
-	report=$(TZ=Asia/Tokyo opreport -m lib "time:${start#* }..$end")
-	has "$report" "Covering $start to "
+	second=$(opstack --list-slices | awk 'NR == 3 { printf "%.0f", $2 / 1000 }')
+	# Slices begin anywhere within a second. A range takes those whose middle it holds.
+	read -r from samples < <(opstack --list-slices | awk -v start="${second}000" '
+		{ middle = ($2 + $3) / 2 - start }
+		middle >= 0 && middle < 2000 { if (!from) from = $2; samples += $4 }
+		END { print from, samples }')
+	in_tokyo() { TZ=Asia/Tokyo date -d "@$1" "+$2"; }
+	report=$(TZ=Asia/Tokyo opreport -m lib "time:$(in_tokyo "$second" %T)..$(in_tokyo $((second + 2)) %T)")
+	has "$report" "Covering $(in_tokyo $(((from + 500) / 1000)) '%F %T') to "
 	[[ $(total_samples <<<"$report") == "$samples" ]]
 	has "$(opannotate -s "time:$(date -u -d "@$((from / 1000))" +%FT%TZ)..")" Covering
 	refuses 'no slice is of that time; the session has 20' opreport time:2001-01-01
