@@ -134,7 +134,8 @@ refuses_each() {
 }
 
 @test "operf says so when its session is deleted under it, and starts it anew" {
-	record sh -c "rm -r oprofile_data/samples/current; $spin 0.3"
+	record sh -c "until grep -q 'Profiler started' record.log; do sleep 0.01; done
+		rm -r oprofile_data/samples/current; $spin 0.3"
 	has "$(<record.log)" 'the session was deleted during the recording'
 	has_known_ratio
 }

@@ -19,7 +19,8 @@ hottest() {
 	between 95 "$(share_of burn 1 <<<"$tree")" 100
 	between 0 "$(share_of burn 2 <<<"$tree")" 3
 	between 65 "$(share_of heavy 2 <<<"$tree")" 85
-	matches "$tree" $'%  spin\n.* burn\n[^\n]* heavy\n[^\n]* light'
+	# The threshold leaves out interrupts, which a busy host adds under any function.
+	matches "$(opstack --threshold 10)" $'%  spin\n.* burn\n[^\n]* heavy\n[^\n]* light'
 	matches "$(opstack --bottom-up)" $'%  heavy[^\n]*\n[^\n]*%    burn\n'
 	lacks "$(opstack --threshold 50)" light
 	lacks "$(opstack --depth 2)" heavy

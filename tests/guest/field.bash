@@ -117,13 +117,17 @@ test_ocount_counts_whole_cpus() {
 }
 
 test_androids_options_work_and_wipe_nothing() {
+	local before samples=0
 	for first in --quick --timer --event=CPU_CYCLES; do
 		opcontrol $first
 		opcontrol --start
 		"$spin" 0.3
 		opcontrol --stop
+		before=$samples samples=$(opreport -l spin | total_samples)
+		# Of 300 ticks, the guest misses those during which the host runs something else.
+		between 100 $((samples - before)) 430
 	done
 	opcontrol --setup
 	opcontrol --shutdown
-	between 700 "$(opreport -l spin | total_samples)" 1300
+	(($(opreport -l spin | total_samples) == samples))
 }

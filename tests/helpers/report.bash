@@ -88,6 +88,7 @@ only_chain() {
 }
 
 # usage: has_known_chains FOLDED. Of tests/programs/chains.c.
+# Only while the kernel is rewriting the registers to enter on_signal may its stack be cut.
 has_known_chains() {
 	local start='_start;[^;]*libc_start_main[^;]*;([^;]+;){1,2}main' libc='([^;]+;)+'
 	only_chain "$1" leaf "$start;outer;middle;leaf" &&
@@ -95,6 +96,6 @@ has_known_chains() {
 		only_chain "$1" in_handler "$start;signalled;${libc}on_signal;in_handler" &&
 		only_chain "$1" in_thread "([^;]+;){2,3}thread_main;in_thread" &&
 		only_chain "$1" bottom "$start;(recurse;){100}bottom" &&
-		lacks "$(grep -E 'in_thread|on_signal' <<<"$1")" truncated &&
+		lacks "$(grep -E 'in_thread|in_handler|on_signal [0-9]+$' <<<"$1")" truncated &&
 		matches "$1" ';main;reading_clock;[^; ]*clock_gettime[^;]*;'
 }
