@@ -130,4 +130,5 @@ test_androids_options_work_and_wipe_nothing() {
 	opcontrol --setup
 	opcontrol --shutdown
 	(($(opreport -l spin | total_samples) == samples))
+	between 700 "$samples" 1300
 }
