@@ -45,10 +45,15 @@ arch_kernel_args() {
 		echo 'console=ttyAMA0 sysctl.kernel.perf_cpu_time_max_percent=0'
 		return
 	fi
+	printf 'console=ttyS0 tsc=reliable'
+	if [[ -n ${icount-} ]]; then
+		# The TSC then counts the guest's nanoseconds.
+		printf ' tsc_early_khz=1000000'
+		return
+	fi
 	# The emulated TSC is the host's, and calibrating it on a busy host can make the
 	# guest's clock several times too fast. BogoMIPS is twice the TSC's rate in MHz
 	# and, unlike "cpu MHz", does not follow frequency scaling.
-	printf 'console=ttyS0 tsc=reliable'
 	awk '$1 == "bogomips" { printf " tsc_early_khz=%d", $3 * 500; exit }' /proc/cpuinfo
 }
 

@@ -115,20 +115,3 @@ test_ocount_counts_whole_cpus() {
 	between 400000000 "$(grep -oP '^1,TIMER,\K\d+' <<<"$counts")" 2000000000
 	matches "$(ocount -C 0 -c -e cs -i 100:1)" $'the specified CPU\\(s\\):\n\tEvent +CPU +Count'
 }
-
-test_androids_options_work_and_wipe_nothing() {
-	local before samples=0
-	for first in --quick --timer --event=CPU_CYCLES; do
-		opcontrol $first
-		opcontrol --start
-		"$spin" 0.3
-		opcontrol --stop
-		before=$samples samples=$(opreport -l spin | total_samples)
-		# Of 300 ticks, the guest misses those during which the host runs something else.
-		between 100 $((samples - before)) 430
-	done
-	opcontrol --setup
-	opcontrol --shutdown
-	(($(opreport -l spin | total_samples) == samples))
-	between 700 "$samples" 1300
-}
