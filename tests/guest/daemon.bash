@@ -66,11 +66,11 @@ test_save_and_reset_part_the_samples_of_a_running_daemon() {
 	done
 	opcontrol --start --session-dir="$PWD/a long name, with = and #"
 	dir=(--session-dir "$PWD/a long name, with = and #")
-	./one 0.5
+	./one 1
 	[[ $(opcontrol --save=first) == 'Signalling daemon... done' ]]
 	./two 0.2
 	opcontrol --reset
-	./three 0.5
+	./three 1
 	opcontrol --dump
 	rm one three
 	has_known_ratio "${dir[@]}" session:first one
@@ -86,7 +86,7 @@ test_settings_wait_for_the_daemon_to_end() {
 	opcontrol --shutdown
 	has "$(opcontrol --status)" 'Separate options: cpu'
 	opcontrol --start
-	taskset -c 1 "$spin" 0.5
+	taskset -c 1 "$spin" 1
 	opcontrol --stop
 	has_known_ratio cpu:1
 }
@@ -147,7 +147,7 @@ test_a_cpu_that_comes_online_is_sampled_and_its_programs_are_named() {
 		echo $online >/sys/devices/system/cpu/cpu1/online
 	done
 	opcontrol --dump
-	taskset -c 1 "$spin" 0.5
+	taskset -c 1 "$spin" 1
 	opcontrol --stop
 	has_known_ratio
 }

@@ -29,7 +29,7 @@ test_cgroups_confine_separate_and_select() {
 	cp "$spin" db
 	in_cgroup pod/web true
 	opcontrol --start --separate=cgroup --cgroup=/pod
-	in_cgroup pod/web ./web 0.6
+	in_cgroup pod/web ./web 1
 	in_cgroup pod/db ./db 0.2
 	in_cgroup other "$spin" 0.2
 	opcontrol --shutdown
@@ -60,14 +60,14 @@ test_a_program_on_an_overlay_without_a_build_id_is_named() {
 	mkdir lower upper work merged
 	objcopy --remove-section .note.gnu.build-id "$spin" lower/program
 	mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work none merged
-	operf merged/program 0.5
+	operf merged/program 2
 	umount merged
 	has_known_ratio
 }
 
 test_with_hidden_kernel_addresses_the_kernel_is_one_row() {
 	echo 2 >/proc/sys/kernel/kptr_restrict
-	operf sh -c "$spin 0.4; dd if=/dev/urandom of=/dev/null bs=1M count=10"
+	operf sh -c "$spin 1; dd if=/dev/urandom of=/dev/null bs=1M count=10"
 	echo 0 >/proc/sys/kernel/kptr_restrict
 	has_known_ratio
 	matches "$(opreport -l 2>&1)" 'hides its addresses.*no-vmlinux'

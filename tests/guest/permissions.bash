@@ -11,7 +11,7 @@ test_each_paranoid_level_is_explained() {
 	set_level 2
 	refuses 'profile the whole system' as_user operf --system-wide
 	refuses "another user's" as_user operf --pid 1
-	has "$(as_user operf "$spin" 0.5 2>&1)" 'user mode only'
+	has "$(as_user operf "$spin" 1 2>&1)" 'user mode only'
 	has_known_ratio
 	set_level 1
 	lacks "$(as_user operf "$spin" 0.1 2>&1)" 'user mode only'

@@ -115,7 +115,7 @@ test_where_the_driver_cannot_load_one_line_says_so() {
 test_a_script_can_switch_and_dump_through_the_files() {
 	opcontrol --start-daemon
 	echo 1 >/dev/oprofile/enable
-	"$spin" 0.5
+	"$spin" 1
 	has "$(opcontrol --status)" 'Daemon running'
 	echo 0 >/dev/oprofile/enable
 	rm -f $DIR/complete_dump
